@@ -1,0 +1,7 @@
+#!/usr/bin/env node
+import module from "node:module";
+
+module.enableCompileCache?.();
+
+const { main } = await import("../dist/main.js");
+await main(process.argv.slice(2));

@@ -1,0 +1,49 @@
+// Bundles the CLI into dist/ and writes oclif's manifest, so that a command loads only what it uses.
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { Plugin } from "@oclif/core";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const { dependencies } = createRequire(import.meta.url)("../package.json");
+
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  minifySyntax: true,
+  minifyWhitespace: true,
+  logLevel: "warning",
+};
+
+// Bundled CommonJS packages expect these three names.
+const commonJsGlobals = [
+  'import { createRequire as __createRequire } from "node:module";',
+  "const require = __createRequire(import.meta.url);",
+  "const __filename = import.meta.filename, __dirname = import.meta.dirname;",
+].join("");
+
+const commands = readdirSync(`${root}/src/commands`, { recursive: true })
+  .filter((file) => file.endsWith(".ts"))
+  .map((file) => ({ in: `src/commands/${file}`, out: `commands/${file.slice(0, -3)}` }));
+
+rmSync(`${root}/dist`, { recursive: true, force: true });
+
+await build({
+  ...shared,
+  entryPoints: [{ in: "src/cli/main.ts", out: "main" }, ...commands],
+  outdir: "dist",
+  format: "esm",
+  splitting: true,
+  chunkNames: "[name]-[hash]",
+  banner: { js: commonJsGlobals },
+  loader: { ".md": "text" },
+  // Everything is bundled but the packages under "dependencies", which hold native or wasm files.
+  external: [...Object.keys(dependencies), "typescript", "ts-node"],
+});
+
+const plugin = new Plugin({ root, type: "core", ignoreManifest: true, errorOnManifestCreate: true });
+await plugin.load();
+writeFileSync(`${root}/oclif.manifest.json`, JSON.stringify(plugin.manifest));
