@@ -25,6 +25,15 @@ const commonJsGlobals = [
   "const __filename = import.meta.filename, __dirname = import.meta.dirname;",
 ].join("");
 
+// dockerode loads SSH and gRPC at start-up, for remote engines and BuildKit. trust uses neither.
+const withoutRemoteDocker = {
+  name: "without-remote-docker",
+  setup(bundler) {
+    const filter = /(docker-modem.lib.ssh|dockerode.lib.(session|buildkit))\.js$/;
+    bundler.onLoad({ filter }, () => ({ contents: "" }));
+  },
+};
+
 const commands = readdirSync(`${root}/src/commands`, { recursive: true })
   .filter((file) => file.endsWith(".ts"))
   .map((file) => ({ in: `src/commands/${file}`, out: `commands/${file.slice(0, -3)}` }));
@@ -33,7 +42,11 @@ rmSync(`${root}/dist`, { recursive: true, force: true });
 
 await build({
   ...shared,
-  entryPoints: [{ in: "src/cli/main.ts", out: "main" }, ...commands],
+  entryPoints: [
+    { in: "src/cli/main.ts", out: "main" },
+    { in: "src/controller/sandbox/docker/reaper-main.ts", out: "reaper" },
+    ...commands,
+  ],
   outdir: "dist",
   format: "esm",
   splitting: true,
@@ -42,6 +55,15 @@ await build({
   loader: { ".md": "text" },
   // Everything is bundled but the packages under "dependencies", which hold native or wasm files.
   external: [...Object.keys(dependencies), "typescript", "ts-node"],
+  plugins: [withoutRemoteDocker],
+});
+
+await build({
+  ...shared,
+  entryPoints: { runner: "src/runner/main.ts", hub: "src/hub/main.ts" },
+  outdir: "dist/image",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
 });
 
 const plugin = new Plugin({ root, type: "core", ignoreManifest: true, errorOnManifestCreate: true });

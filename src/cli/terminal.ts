@@ -7,12 +7,30 @@ export function printable(text: string): string {
 
 /** Results go to standard output. */
 export function printResult(text: string): void {
+  clearDetail();
   process.stdout.write(`${printable(text)}\n`);
 }
 
 /** Progress and faults go to standard error. */
 export function printProgress(text: string): void {
+  clearDetail();
   process.stderr.write(`${printable(text)}\n`);
+}
+
+let detailIsShown = false;
+
+/** One dim line on a terminal, which whatever is printed next replaces. */
+export function printDetail(line: string): void {
+  const fitted = printable(line)
+    .replaceAll("\t", " ")
+    .slice(0, (process.stderr.columns || 80) - 4);
+  process.stderr.write(`\r\x1b[K\x1b[2m  ${fitted}\x1b[22m`);
+  detailIsShown = true;
+}
+
+export function clearDetail(): void {
+  if (detailIsShown) process.stderr.write("\r\x1b[K");
+  detailIsShown = false;
 }
 
 /** Rows as aligned columns. */

@@ -17,7 +17,7 @@ export abstract class TrustCommand extends Command {
     if (error instanceof Errors.ExitError) throw error;
 
     const { name, message, remedy, exitCode } = this.named(error);
-    printProgress(`Error: ${message}\n${remedy}`);
+    printProgress(remedy ? `Error: ${message}\n${remedy}` : message);
     if (this.wantsJson()) this.print({ error: { name, message, remedy } }, String);
     process.exitCode = exitCode;
   }

@@ -37,3 +37,12 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+export class InterruptedError extends TrustError {
+  override readonly name = "InterruptedError";
+  readonly exitCode = exitCodes.interrupted;
+
+  constructor() {
+    super("Interrupted.", "");
+  }
+}

@@ -1,0 +1,128 @@
+import { digest } from "../../host/digest.ts";
+import { withLock } from "../../host/lock.ts";
+import type { DependencyPlan, Toolchain } from "../../languages/profile.ts";
+import { places } from "../../protocol/layout.ts";
+import { type Change, emptySnapshot, modes, type Snapshot } from "../workspace/snapshots.ts";
+import type { SandboxContext } from "./context.ts";
+import { FetchError } from "./faults.ts";
+import { type Fetch, Fetcher } from "./fetcher.ts";
+import type { Launcher } from "./launcher.ts";
+import type { Pool } from "./pool.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+/** What a snapshot needs installed. */
+export interface Needs {
+  snapshot: Snapshot;
+  toolchain: Toolchain;
+  plan: DependencyPlan;
+}
+
+/** Images with a project's dependencies in them, cached by what went into them. */
+export class Environments {
+  private readonly launcher: Launcher;
+  private readonly context: SandboxContext;
+  private readonly pool: Pool;
+  private readonly fetcher: Fetcher;
+
+  constructor(launcher: Launcher, context: SandboxContext, pool: Pool) {
+    this.launcher = launcher;
+    this.context = context;
+    this.pool = pool;
+    this.fetcher = new Fetcher(context, pool);
+  }
+
+  async imageFor(needs: Needs): Promise<string> {
+    const { plan, toolchain } = needs;
+    const recipe = { toolchain: toolchain.image, version: plan.version };
+    if (!plan.fetch) return this.launcher.ensureImage(recipe);
+
+    const steps = [plan.tool, plan.fetch, plan.compile?.script, plan.env];
+    const mirror = this.context.settings.network.mirrors[toolchain.registry]?.url;
+    const key = digest([await this.launcher.imageName(recipe), steps, mirror, await this.files(needs)]);
+    const made = async (): Promise<string> =>
+      (await this.launcher.findEnvironment(key)) ?? this.make(needs, key);
+    return (await this.launcher.findEnvironment(key)) ?? withLock(key, made);
+  }
+
+  /** Asks the package manager to add packages, and returns what that does to the manifest and lock file. */
+  async add(needs: Needs, packages: string[], isDevelopment: boolean): Promise<Change[]> {
+    const { add } = needs.plan;
+    const fetch = await this.fetch(needs, isDevelopment ? add.development : add.runtime);
+
+    return this.fetcher.run({ ...fetch, args: packages }, async (sandbox) => {
+      const changes: Change[] = [];
+      for (const change of await sandbox.changes()) {
+        const { path } = change;
+        const isManifest =
+          path === needs.toolchain.manifest || needs.toolchain.dependencyLists.includes(path);
+        if (change.kind !== "file" || !isManifest) continue;
+        changes.push({ path, content: await sandbox.read(path, this.context.settings.limits.change_size) });
+      }
+      return changes;
+    });
+  }
+
+  private async make(needs: Needs, key: string): Promise<string> {
+    const { plan } = needs;
+    const fetch = await this.fetch(needs, plan.fetch ?? "");
+    this.context.attendant.notice(`Fetching dependencies with ${plan.manager}`);
+
+    // An environment appears under its key only when it is whole.
+    const fetched = await this.fetcher.run(fetch, (sandbox) =>
+      save(sandbox, plan.compile ? `${key}-fetched` : key),
+    );
+    return plan.compile ? this.compile(fetched, fetch, key) : fetched;
+  }
+
+  /** Install scripts run in a second sandbox, which never had the network or the registry's credentials. */
+  private async compile(image: string, { plan, toolchain, files }: Fetch, key: string): Promise<string> {
+    const { store, attendant } = this.context;
+    const { script = "", replace = [] } = plan.compile ?? {};
+    const replaced = [...replace].map(([path, content]) => ({ path, content }));
+    const sandbox = await this.pool.start(image);
+
+    try {
+      await sandbox.configure({ env: plan.env, path: plan.path, ignore: toolchain.ignore });
+      await sandbox.sync(store, await store.write(files, replaced));
+
+      attendant.detail("Running the dependencies' install scripts");
+      const { outcome, status, output } = await sandbox.shell(script, [], {
+        timeoutSeconds: 30 * 60,
+        keepBytes: 2_000,
+      });
+      if (outcome !== "exited") {
+        const fault = `A dependency's install script was stopped (${outcome.replaceAll("_", " ")}):\n${output}`;
+        throw new FetchError(fault, "Raise sandbox.limits.memory, or use a sandbox.image that has it built.");
+      }
+      if (status !== 0)
+        attendant.notice(`A dependency's install script failed. It runs without the network:\n${output}`);
+
+      return await save(sandbox, key);
+    } finally {
+      this.pool.discard(sandbox);
+    }
+  }
+
+  private async fetch(needs: Needs, script: string): Promise<Fetch> {
+    const { toolchain, plan } = needs;
+    const image = await this.launcher.ensureImage({ toolchain: toolchain.image, version: plan.version });
+    const files = await this.context.store.write(emptySnapshot, await this.files(needs));
+    return { image, toolchain, plan, files, script };
+  }
+
+  private async files({ snapshot, plan }: Needs): Promise<Change[]> {
+    const entries = await this.context.store.entries(snapshot);
+
+    return plan.files.toSorted().flatMap((path) => {
+      const blob = entries.get(path);
+      return blob && blob.mode !== modes.link ? [{ path, blob }] : [];
+    });
+  }
+}
+
+async function save(sandbox: Sandbox, key: string): Promise<string> {
+  // A lock file that the fetch made up is not the project's, so later sandboxes must not find it.
+  const git = `GIT_DIR=${places.state}/git GIT_WORK_TREE=${places.workspace} ${places.runtime}/bin/git`;
+  await sandbox.shell(`${git} clean -fdq`);
+  return sandbox.saveAs(key);
+}

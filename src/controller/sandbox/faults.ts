@@ -1,0 +1,60 @@
+import { InfrastructureError } from "../../host/errors.ts";
+
+const losses = {
+  killed: [
+    "The sandbox was killed",
+    "Check whether something on this machine removes containers, then try again.",
+  ],
+  out_of_memory: ["The sandbox ran out of memory", "Raise sandbox.limits.memory."],
+  unresponsive: ["The sandbox stopped answering", "Try again. On a busy machine, raise sandbox.limits.cpus."],
+  protocol: [
+    "The sandbox broke the protocol",
+    "Code in it may be tampering with the runner. Read the change.",
+  ],
+  hub_stopped: ["The hub stopped", "Try again, and trust starts a new one."],
+  engine_stopped: ["The container engine stopped", "Start it, then try again."],
+  image_removed: ["The sandbox's image was removed", "Try again, and trust makes it anew."],
+} as const;
+
+export type Loss = keyof typeof losses;
+
+/** A sandbox ended before its work did. A new one may fare better, unless it ran out of memory. */
+export class SandboxLostError extends InfrastructureError {
+  override readonly name = "SandboxLostError";
+  readonly loss: Loss;
+
+  constructor(loss: Loss, detail?: string) {
+    const [fact, remedy] = losses[loss];
+    super(detail ? `${fact}: ${detail}` : `${fact}.`, remedy);
+    this.loss = loss;
+  }
+}
+
+export class DiskFullError extends InfrastructureError {
+  override readonly name = "DiskFullError";
+
+  constructor(options?: ErrorOptions) {
+    const remedy = "Free some space (`trust prune` removes trust's caches), then try again.";
+    super("The container engine's disk is full.", remedy, options);
+  }
+}
+
+/** The runner could not do what it was asked, such as reading a file that is not there. */
+export class RunnerError extends InfrastructureError {
+  override readonly name = "RunnerError";
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message, "Try again. `trust doctor` checks the sandbox.");
+    this.code = code;
+  }
+}
+
+/** The project's dependencies could not be fetched. */
+export class FetchError extends InfrastructureError {
+  override readonly name = "FetchError";
+}
+
+export function meansDiskFull(message: string): boolean {
+  return /no space left on device|ENOSPC/i.test(message);
+}

@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import {
+  createAccount,
+  createOperator,
+  createUser,
+  encodeAccount,
+  encodeOperator,
+  encodeUser,
+} from "@nats-io/jwt";
+import { homeFolder } from "../../host/home.ts";
+import { withLock } from "../../host/lock.ts";
+import { readStateFile, writeStateFile } from "../../host/state-file.ts";
+import { subjects } from "../../protocol/layout.ts";
+
+/** The keys of one user's hub. The hub gets `serverConfig` and `hubJwt`, with which it can issue nothing. */
+export interface NatsIdentity {
+  serverConfig: string;
+  accountSeed: string;
+  /** A bearer token proves no key, so every user can have the same one as its subject. */
+  userKey: string;
+  controllerJwt: string;
+  hubJwt: string;
+}
+
+interface Access {
+  publish: string;
+  subscribe: string;
+}
+
+export async function natsIdentity(): Promise<NatsIdentity> {
+  const path = join(homeFolder(), "nats-identity.json");
+  const create = async (): Promise<NatsIdentity> => {
+    const identity = readStateFile<NatsIdentity>(path) ?? (await newIdentity());
+    writeStateFile(path, identity);
+    return identity;
+  };
+  return readStateFile<NatsIdentity>(path) ?? withLock(path, create);
+}
+
+export function sandboxJwt(
+  identity: NatsIdentity,
+  sandbox: string,
+  lifetimeSeconds: number,
+): Promise<string> {
+  const access = { publish: subjects.fromRunner(sandbox), subscribe: subjects.toRunner(sandbox) };
+  return bearerJwt(identity, access, Math.ceil(Date.now() / 1000 + lifetimeSeconds));
+}
+
+async function newIdentity(): Promise<NatsIdentity> {
+  const operator = createOperator();
+  const account = createAccount();
+  const limits = { conn: -1, subs: -1, data: -1, payload: -1, imports: 0, exports: 0, leaf: 0 };
+  const accountJwt = await encodeAccount("trust", account, { limits }, { signer: operator });
+
+  const keys = {
+    accountSeed: new TextDecoder().decode(account.getSeed()),
+    userKey: createUser().getPublicKey(),
+  };
+  return {
+    ...keys,
+    serverConfig: [
+      `operator: "${await encodeOperator("trust", operator)}"`,
+      "resolver: MEMORY",
+      `resolver_preload: { ${account.getPublicKey()}: "${accountJwt}" }`,
+    ].join("\n"),
+    controllerJwt: await bearerJwt(keys, { publish: ">", subscribe: ">" }),
+    hubJwt: await bearerJwt(keys, { publish: subjects.egress("*"), subscribe: `${subjects.hubInbox}.>` }),
+  };
+}
+
+function bearerJwt(
+  keys: Pick<NatsIdentity, "accountSeed" | "userKey">,
+  access: Access,
+  exp?: number,
+): Promise<string> {
+  const user = { bearer_token: true, pub: { allow: [access.publish] }, sub: { allow: [access.subscribe] } };
+  return encodeUser("trust", keys.userKey, keys.accountSeed, user, { exp });
+}

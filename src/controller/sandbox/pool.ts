@@ -1,0 +1,121 @@
+import type { Snapshot } from "../workspace/snapshots.ts";
+import type { SandboxContext } from "./context.ts";
+import type { Launcher } from "./launcher.ts";
+import { Sandbox } from "./sandbox.ts";
+
+interface Waiting {
+  image: string;
+  since: number;
+  /** Undefined when it failed to start. Whoever needs it then starts another, and meets the fault. */
+  sandbox: Promise<Sandbox | undefined>;
+}
+
+const maxWaitMs = 30 * 60_000;
+
+/** Owns every sandbox of a controller, and keeps one waiting in which nothing has run. */
+export class Pool {
+  private readonly launcher: Launcher;
+  private readonly context: SandboxContext;
+  private readonly running = new Set<Sandbox>();
+  private readonly busy = new Set<Promise<unknown>>();
+  private waiting?: Waiting;
+  private closedBy?: Error;
+
+  constructor(launcher: Launcher, context: SandboxContext) {
+    this.launcher = launcher;
+    this.context = context;
+  }
+
+  /** A new sandbox with no services, for a fetch. */
+  start(image: string): Promise<Sandbox> {
+    const started = async (): Promise<Sandbox> => {
+      if (this.closedBy) throw this.closedBy;
+
+      const sandbox = await Sandbox.start(this.launcher, image, this.context.settings.limits);
+      this.running.add(sandbox);
+      if (this.closedBy) this.discard(sandbox);
+      return sandbox;
+    };
+    return this.track(started());
+  }
+
+  /** A sandbox with its services, in which nothing has run. */
+  async take(image: string): Promise<Sandbox> {
+    if (!this.isWaiting(image)) this.dismiss();
+
+    const waiting = this.waiting;
+    this.waiting = undefined;
+    const sandbox = await waiting?.sandbox;
+    if (sandbox?.isAlive) return sandbox;
+
+    if (sandbox) this.discard(sandbox);
+    return this.startWithServices(image);
+  }
+
+  /** Starts the next sandbox now. Given a snapshot, it will later need only what has changed since. */
+  prepare(image: string, snapshot?: Snapshot): void {
+    if (this.isWaiting(image)) return;
+    this.dismiss();
+
+    const filled = async (): Promise<Sandbox> => {
+      const sandbox = await this.startWithServices(image);
+      if (snapshot) await this.orDiscard(sandbox, sandbox.sync(this.context.store, snapshot));
+      return sandbox;
+    };
+    this.waiting = { image, since: Date.now(), sandbox: this.track(filled().catch(() => undefined)) };
+  }
+
+  /** Resolves when no sandbox is being started or removed. */
+  async settled(): Promise<void> {
+    while (this.busy.size > 0) await Promise.allSettled(this.busy);
+  }
+
+  /** Removes a sandbox, without making the caller wait. */
+  discard(sandbox: Sandbox): void {
+    if (this.running.delete(sandbox)) void this.track(sandbox.remove(this.closedBy));
+  }
+
+  /** Discards the sandbox if its set-up fails. */
+  async orDiscard(sandbox: Sandbox, setUp: Promise<unknown>): Promise<void> {
+    try {
+      await setUp;
+    } catch (error) {
+      this.discard(sandbox);
+      throw error;
+    }
+  }
+
+  /** Removes every sandbox. Work in them, and any later start, fails with `reason`. */
+  async close(reason: Error): Promise<void> {
+    this.closedBy ??= reason;
+    for (const sandbox of this.running) this.discard(sandbox);
+    await this.settled();
+  }
+
+  private async startWithServices(image: string): Promise<Sandbox> {
+    const sandbox = await this.start(image);
+    const services = Object.entries(this.context.settings.services);
+
+    await this.orDiscard(
+      sandbox,
+      Promise.all(services.map(([name, service]) => sandbox.startService(name, service))),
+    );
+    return sandbox;
+  }
+
+  private isWaiting(image: string): boolean {
+    return this.waiting?.image === image && Date.now() - this.waiting.since < maxWaitMs;
+  }
+
+  private dismiss(): void {
+    void this.waiting?.sandbox.then((sandbox) => sandbox && this.discard(sandbox));
+    this.waiting = undefined;
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    const forget = (): void => void this.busy.delete(work);
+    this.busy.add(work);
+    work.then(forget, forget);
+    return work;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Database } from "./database.ts";
+
+interface FactValues {
+  /** By project: the digest of the requests that the user approved. */
+  approval: string;
+  /** By project and host: the user's answer when a fetch wanted that host. */
+  hostAnswer: boolean;
+  /** By image, package manager and mirrors: the hosts that fetching one known package contacts. */
+  learnedHosts: string[];
+  /** By project: the image of its last sandbox, so that the next can start before the snapshot is taken. */
+  lastImage: string;
+  /** By the name of an image or a project's folder: when it was last used, in milliseconds. */
+  lastUse: number;
+}
+
+/** Small things that trust remembers between commands. */
+export class Facts {
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  get<Kind extends keyof FactValues>(kind: Kind, key: string): FactValues[Kind] | undefined {
+    const query = this.database.prepare<[string, string], string>(
+      "SELECT value FROM facts WHERE kind = ? AND key = ?",
+    );
+    const value = query.pluck().get(kind, key);
+    return value === undefined ? undefined : JSON.parse(value);
+  }
+
+  set<Kind extends keyof FactValues>(kind: Kind, key: string, value: FactValues[Kind]): void {
+    this.database.prepare("REPLACE INTO facts VALUES (?, ?, ?)").run(kind, key, JSON.stringify(value));
+  }
+
+  /** Forgets one fact, or every fact of a kind. */
+  forget(kind: keyof FactValues, key?: string): void {
+    this.database
+      .prepare("DELETE FROM facts WHERE kind = ? AND key = coalesce(?, key)")
+      .run(kind, key ?? null);
+  }
+}

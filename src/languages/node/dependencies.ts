@@ -1,0 +1,161 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import intersects from "semver/ranges/intersects.js";
+import validRange from "semver/ranges/valid.js";
+import { places } from "../../protocol/layout.ts";
+import type { DependencyPlan, ProjectView } from "../profile.ts";
+import { shellWords } from "../shell.ts";
+import { pinnedVersion } from "../version.ts";
+import { lockFiles, type NodeManager, nodeManager, toolScript } from "./managers.ts";
+import { installScripts, type PackageJson, readPackageJson } from "./package-json.ts";
+
+export const settingsFiles = [
+  ".npmrc",
+  ".yarnrc",
+  ".yarnrc.yml",
+  "bunfig.toml",
+  "pnpm-workspace.yaml",
+  ".pnpmfile.cjs",
+];
+
+const versionFiles = [".nvmrc", ".node-version"];
+
+// In order of preference. The first is the image's default.
+const nodeMajors = ["24", "22", "20", "26", "18", "16"];
+const longTermNames: Record<string, string> = { gallium: "16", hydrogen: "18", iron: "20", jod: "22" };
+
+export async function nodeDependencies(project: ProjectView): Promise<DependencyPlan> {
+  const manifestPaths = project.paths.filter((path) => /(^|\/)package\.json$/.test(path));
+  const rootFiles = [...lockFiles, ...settingsFiles];
+  const texts = await project.texts([...manifestPaths, ...rootFiles, ...versionFiles, ".tool-versions"]);
+
+  const root = readPackageJson(texts.get("package.json"));
+  const manager = nodeManager(root.packageManager, texts);
+  const members = await workspaceMembers(root, texts, manifestPaths);
+  const own = [...members, ...rootFiles].filter((path) => texts.has(path));
+  const hasManifest = texts.has("package.json");
+
+  return {
+    manager: manager.package ?? manager.name,
+    version: nodeVersion(root, texts),
+    files: [...new Set([...own, ...namedFiles(project, own, texts)])],
+    tool: toolScript(manager),
+    probe: `echo '{"dependencies":{"is-number":"7.0.0"}}' >package.json; ${manager.install}`,
+    fetch: hasManifest ? `${manager.install}\nrm -rf ~/.npm ~/.cache/yarn ~/.cache/pnpm` : undefined,
+    compile: hasManifest ? compileStep(manager, members, texts) : undefined,
+    build: buildScript(manager, members, texts),
+    add: { runtime: `${manager.add} "$@"`, development: `${manager.add} ${manager.developmentFlag} "$@"` },
+    env: {
+      npm_config_update_notifier: "false",
+      npm_config_fund: "false",
+      npm_config_audit: "false",
+      ...manager.env,
+    },
+    path: [`${places.workspace}/node_modules/.bin`, `${places.environment}/bin`],
+  };
+}
+
+/** The manifests of the workspace's packages, with the root's last. */
+async function workspaceMembers(
+  root: PackageJson,
+  texts: Map<string, string>,
+  manifests: string[],
+): Promise<string[]> {
+  const patterns = [...root.workspaces, ...(await pnpmPatterns(texts.get("pnpm-workspace.yaml")))];
+  const asManifest = (pattern: string): string => posix.join(pattern.replace(/^!/, ""), "package.json");
+  const isMember = picomatch(patterns.filter((pattern) => !pattern.startsWith("!")).map(asManifest), {
+    ignore: patterns.filter((pattern) => pattern.startsWith("!")).map(asManifest),
+  });
+  return [...manifests.filter((path) => path !== "package.json" && isMember(path)), "package.json"];
+}
+
+async function pnpmPatterns(text: string | undefined): Promise<string[]> {
+  if (text === undefined) return [];
+
+  const { parseDocument } = await import("yaml");
+  const packages: unknown = parseDocument(text).toJS()?.packages;
+  return Array.isArray(packages) ? packages.map(String) : [];
+}
+
+/** Local packages, archives, patches, plugins and the programs in `bin`, which an install links. */
+function namedFiles(project: ProjectView, own: string[], texts: Map<string, string>): string[] {
+  const named = new Set<string>();
+
+  for (const path of own.filter((candidate) => !lockFiles.includes(candidate))) {
+    const text = texts.get(path) ?? "";
+    const local = [...text.matchAll(/"(?:file:|link:|portal:|(?=\.\.?\/))([^"]+)"/g)].map(
+      ([, target = ""]) => target,
+    );
+    const bin: unknown = path.endsWith("package.json") ? readPackageJson(text).bin : undefined;
+    const programs = typeof bin === "string" ? [bin] : Object.values(bin ?? {}).map(String);
+    const beside = (target: string): string => posix.join(posix.dirname(path), target);
+
+    for (const target of local) named.add(beside(`${target}/package.json`));
+    for (const target of [...programs, ...local.filter((file) => /\.(tgz|tar\.gz)$/.test(file))])
+      named.add(beside(target));
+  }
+  return project.paths.filter(
+    (path) => named.has(path) || /^(patches|\.yarn\/(patches|plugins))\//.test(path),
+  );
+}
+
+function compileStep(
+  manager: NodeManager,
+  members: string[],
+  texts: Map<string, string>,
+): DependencyPlan["compile"] {
+  // The project's own scripts need its source, so they wait for the build.
+  const withoutScripts = (path: string): [string, string] => {
+    const text = texts.get(path) ?? "";
+    return [path, text.replace(new RegExp(`"(${installScripts.join("|")})"(?=\\s*:)`, "g"), '"deferred:$1"')];
+  };
+  const replace = new Map(members.map(withoutScripts));
+
+  const lock = texts.get("package-lock.json") ?? "";
+  if (manager.name !== "npm" || !lock.includes('"packages"')) return { script: manager.rebuild, replace };
+
+  // One at a time, so that a script that wants the network does not stop the others.
+  const packages = readPackageJson(lock).packages as Record<
+    string,
+    { hasInstallScript?: boolean; os?: string[] }
+  >;
+  const names = Object.entries(packages ?? {})
+    .filter(
+      ([path, entry]) =>
+        path.includes("node_modules/") && entry?.hasInstallScript && entry.os?.[0] !== "darwin",
+    )
+    .map(([path]) => path.split("node_modules/").at(-1) ?? "");
+  if (names.length === 0) return undefined;
+
+  const each = `for name in ${shellWords(...new Set(names))}; do npm rebuild -- "$name" || failed=1; done`;
+  return { script: `${each}; [ -z "$failed" ]`, replace };
+}
+
+function buildScript(
+  manager: NodeManager,
+  members: string[],
+  texts: Map<string, string>,
+): string | undefined {
+  const steps = members.flatMap((path) => {
+    const { scripts } = readPackageJson(texts.get(path));
+    const folder = shellWords(`./${posix.dirname(path)}`);
+    const run = manager.name === "npm" ? "npm run --ignore-scripts" : `${manager.name} run`;
+
+    // preinstall guards an install, which is over by now.
+    return installScripts
+      .slice(1)
+      .flatMap((name) => (scripts[name] ? [`(cd ${folder} && ${run} ${name})`] : []));
+  });
+  return steps.join("\n") || undefined;
+}
+
+function nodeVersion(root: PackageJson, texts: Map<string, string>): string | undefined {
+  const pinned = pinnedVersion(texts, versionFiles, "node(?:js)?") ?? root.volta.node ?? "";
+  const range = validRange(root.engines.node) ?? "*";
+
+  const major =
+    /^v?(\d+)/.exec(pinned)?.[1] ??
+    longTermNames[pinned.toLowerCase().replace("lts/", "")] ??
+    nodeMajors.find((candidate) => intersects(range, `${candidate}.x`));
+  return major === nodeMajors[0] ? undefined : major;
+}

@@ -1,0 +1,73 @@
+import type { Check, LanguageProfile, TestRunner } from "../profile.ts";
+import { readJestJson } from "../reports/jest-json.ts";
+import type { Finding } from "../reports/results.ts";
+import { readSarif } from "../reports/sarif.ts";
+import { shellWords } from "../shell.ts";
+import { nodeToolchain } from "./toolchain.ts";
+
+/** Runs a package's program. Under Yarn's Plug'n'Play there is no node_modules/.bin. */
+export function packageProgram(command: string): string {
+  return `$([ -f .pnp.cjs ] && echo yarn run) ${command}`;
+}
+
+const vitest: TestRunner = {
+  name: "vitest",
+  packages: ["vitest@4"],
+  script: packageProgram('vitest run --reporter=default --reporter=json --outputFile.json="$REPORT" "$@"'),
+  byHand: "vitest run",
+  read: readJestJson,
+};
+
+const jest: TestRunner = {
+  name: "jest",
+  packages: ["jest"],
+  script: `export NODE_OPTIONS="$NODE_OPTIONS $(grep -q '"type": *"module"' package.json && echo --experimental-vm-modules)"
+${packageProgram('jest --ci --json --outputFile="$REPORT" "$@"')}`,
+  byHand: "jest",
+  read: readJestJson,
+};
+
+// The rules are trust's, so that neither a project's file nor a model can turn them off.
+const biomeRules = JSON.stringify({
+  files: {
+    includes: ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}", "!!**/{dist,build,coverage,.yarn}", "!**/.pnp.*"],
+  },
+  linter: { rules: { correctness: { noUnusedImports: "error", noUnusedVariables: "error" } } },
+});
+
+export const biome: Check<Finding[]> = {
+  name: "biome",
+  script: `echo ${shellWords(biomeRules)} >/tmp/biome.json
+/opt/tools/bin/biome lint --config-path=/tmp/biome.json --max-diagnostics=none --no-errors-on-unmatched \\
+  --reporter=sarif . >"$REPORT"`,
+  byHand: "biome lint .",
+  read: (report) => readSarif(report, "parse"),
+};
+
+const testFiles = ["**/*.{test,spec}.?(c|m)[jt]s?(x)"];
+
+/** What the TypeScript and JavaScript profiles have in common. */
+export const nodeProfile = {
+  toolchain: nodeToolchain,
+  tests: [...testFiles, "**/{test,tests,__tests__,__mocks__,__snapshots__}/**"],
+  testFiles,
+  runners: [vitest, jest],
+  firstCommand: "npm install && npm test",
+} satisfies Partial<LanguageProfile>;
+
+export function nodeScaffold(
+  name: string,
+  description: string,
+  scripts: Record<string, string>,
+): Record<string, string> {
+  const manifest = { name, version: "0.1.0", description, private: true, type: "module", scripts };
+  return {
+    "package.json": `${JSON.stringify(manifest, null, 2)}\n`,
+    ".gitignore": "node_modules/\ncoverage/\n.env\n",
+  };
+}
+
+export const nodeTestHints = `Tests go in test/, in files named like store.test.EXT, and import what they use from the test runner.
+Start each test's title with its criteria, as in it("AC-2: rejects an empty name", …).
+Call the code under test inside a test or in beforeEach, never at the top of a file, in describe or in beforeAll: \
+a throw there keeps the tests from running at all.`;
