@@ -47,6 +47,8 @@ export interface Reply {
   window: number;
   /** The provider's own parts (thinking blocks, signatures). They go back unchanged to the same model. */
   native?: unknown;
+  /** The provider rejected the native parts of earlier replies, so those are not sent again. */
+  dropsEarlierNative?: true;
 }
 
 export type Message =
@@ -70,7 +72,7 @@ export interface ModelRequest {
   /** Append-only. It starts with a user message, and ends with a user or a tool message. */
   messages: Message[];
   signal: AbortSignal;
-  /** Called with the reply's text as it streams in. */
+  /** Called with the reply's text as it streams in. After a retry it starts again. */
   onText?: (text: string) => void;
 }
 
