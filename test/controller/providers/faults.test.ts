@@ -33,7 +33,7 @@ describe.each(providerNames)("%s", (provider) => {
 
   test("a server that never starts to answer times out", async () => {
     await useFake(provider, () => new Promise(() => {}), { pingMs: 600_000 });
-    const { ask } = await connect({ stall_seconds: 1, retries: 0 });
+    const { ask } = await connect({ stall_seconds: 2, retries: 0 });
 
     await expect(ask()).rejects.toThrow(/No answer from .*(timeout|timed out)/i);
   });

@@ -93,7 +93,7 @@ function textIn(blocks: Wire[]) {
 }
 
 /** Each block as it starts, and the deltas that fill it. Like the real API's, a text block may stay empty. */
-function contentOf(body: Wire, { text, calls = [] }: FakeAnswer): Wire[][] {
+function contentOf(body: Wire, { text, calls = [], stop }: FakeAnswer): Wire[][] {
   const prefix = prefixOf(body, body.messages.length);
   const thinking = `Weighing turn ${body.messages.length}.`;
   const thought = [
@@ -101,6 +101,8 @@ function contentOf(body: Wire, { text, calls = [] }: FakeAnswer): Wire[][] {
     { type: "thinking_delta", thinking },
     { type: "signature_delta", signature: sign(prefix, thinking) },
   ];
+  const written = (input: unknown) =>
+    JSON.stringify(input).slice(0, stop === "output_limit" ? -4 : undefined);
   const uses = calls.map(({ name, input }, position) => [
     {
       type: "tool_use",
@@ -108,7 +110,7 @@ function contentOf(body: Wire, { text, calls = [] }: FakeAnswer): Wire[][] {
       name,
       input: {},
     },
-    ...pieces(JSON.stringify(input)).map((json) => ({ type: "input_json_delta", partial_json: json })),
+    ...pieces(written(input)).map((json) => ({ type: "input_json_delta", partial_json: json })),
   ]);
   const words = [
     { type: "text", text: "" },
