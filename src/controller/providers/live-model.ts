@@ -34,8 +34,11 @@ export class LiveModel implements Model {
     const { connection, model, retries } = this;
     const { window, ask } = await this.open(retries, request.signal);
     const author = { provider: connection.name, model };
+
+    // Two of the SDKs leave a listener on the signal of each call, so they are not given the run's own.
+    const signal = AbortSignal.any([request.signal]);
     const send = (history: Step[]): Promise<Outcome<Answer>> =>
-      connection.attempt(() => ask({ ...request, history }), { retries, signal: request.signal });
+      connection.attempt(() => ask({ ...request, history, signal }), { retries, signal });
 
     const outcome = await send(historyFor(request.messages, author));
     if (!("fault" in outcome && outcome.fault.kind === "stale_native")) {

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { getEventListeners, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { providerNames } from "../../../src/controller/providers/model.ts";
@@ -68,6 +68,15 @@ describe.each(providerNames)("%s", (provider) => {
 
     await expect((await connect()).ask()).rejects.toThrow(/not available \(429/);
     expect(fake.requests).toHaveLength(1);
+  });
+
+  test("a finished request leaves no listener on the run's signal", async () => {
+    await useFake(provider);
+    const { signal } = new AbortController();
+
+    await (await connect()).ask([task], { signal });
+
+    expect(getEventListeners(signal, "abort")).toEqual([]);
   });
 
   test("an abort closes its own stream and no other", async () => {
