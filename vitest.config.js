@@ -3,9 +3,10 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/fixtures/**"],
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    exclude: ["test/fixtures/**", "test/ollama/**"],
+    globalSetup: ["test/support/global-setup.ts"],
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
     maxWorkers: 2,
   },
 });

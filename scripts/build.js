@@ -52,7 +52,7 @@ await build({
   splitting: true,
   chunkNames: "[name]-[hash]",
   banner: { js: commonJsGlobals },
-  loader: { ".md": "text" },
+  loader: { ".md": "text", ".yaml": "text" },
   // Everything is bundled but the packages under "dependencies", which hold native or wasm files.
   external: [...Object.keys(dependencies), "typescript", "ts-node"],
   plugins: [withoutRemoteDocker],

@@ -1,12 +1,15 @@
 import { findProject, type Project } from "../host/project.ts";
-import { profileOf } from "../languages/profiles.ts";
+import type { LanguageProfile } from "../languages/profile.ts";
+import { detectLanguages, profileOf } from "../languages/profiles.ts";
 import { loadPolicy, type Policy } from "./config/policy.ts";
 import type { Attendant } from "./sandbox/context.ts";
 import { DockerLauncher } from "./sandbox/docker/launcher.ts";
 import { Sandboxes } from "./sandbox/sandboxes.ts";
 import { type Database, openDatabase } from "./store/database.ts";
 import { Facts } from "./store/facts.ts";
+import { trimSnapshotsDaily } from "./upkeep/snapshot-cache.ts";
 import { capture } from "./workspace/capture.ts";
+import { listProjectFiles } from "./workspace/project-files.ts";
 import { type Snapshot, SnapshotStore } from "./workspace/snapshots.ts";
 
 /** A project, with what the user has stored and decided about it. Most commands start here. */
@@ -24,12 +27,17 @@ export async function openWorkplace(attendant: Attendant, folder?: string): Prom
   const facts = new Facts(database);
   const [policy, store] = await Promise.all([loadPolicy(project, facts), SnapshotStore.open(project)]);
 
-  facts.set("lastUse", store.folder, Date.now());
+  facts.set("projectUse", project.root, Date.now());
+  await trimSnapshotsDaily(database, facts, policy.settings.sandbox.cache_size / 4);
   return { ...policy, project, database, facts, store, attendant };
 }
 
 export function captureWorkingTree({ store, settings }: Workplace): Promise<Snapshot> {
   return capture(store, settings.sandbox);
+}
+
+export async function projectLanguages({ store, settings }: Workplace): Promise<LanguageProfile[]> {
+  return detectLanguages(await listProjectFiles(store, settings.sandbox));
 }
 
 export function openLauncher({ settings, facts, attendant }: Workplace): Promise<DockerLauncher> {

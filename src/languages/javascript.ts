@@ -8,7 +8,8 @@ export const javascript: LanguageProfile = {
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
   markers: ["package.json"],
   checks: [biome],
-  scaffold: (name, summary) => ({ files: nodeScaffold(name, summary, { test: "vitest run" }), packages: [] }),
-  hints: `In a new project, source goes in src/ as ES modules for Node 24, with the .js extension in relative imports.
-${nodeTestHints.replace("EXT", "js")}`,
+  scaffold: (project) => ({ files: nodeScaffold(project), packages: [] }),
+  layout:
+    "In a new project, source goes in src/ as ES modules for Node 24, with the .js extension in relative imports.",
+  testHints: nodeTestHints.replace("EXT", "js"),
 };

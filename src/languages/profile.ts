@@ -44,6 +44,8 @@ export interface Toolchain {
   /** What installs and test runs leave in the workspace, as .gitignore patterns. */
   ignore: string[];
   packageName: RegExp;
+  /** Whether a fetch brings the test runner to a project that does not list it. */
+  providesRunner: boolean;
   dependencies(project: ProjectView): Promise<DependencyPlan>;
   /** Variables, and files under /tmp, that point the package managers at the user's mirror. */
   useMirror(mirror: Mirror): { env: Record<string, string>; files: Record<string, string> };
@@ -69,6 +71,14 @@ export interface Check<Result> {
 
 export interface TestRunner extends Check<TestReport> {
   packages: string[];
+  /** A new project's own test command, where that is not `byHand`. */
+  command?: string;
+}
+
+export interface NewProject {
+  name: string;
+  summary: string;
+  runner: TestRunner;
 }
 
 export interface LanguageProfile {
@@ -82,13 +92,16 @@ export interface LanguageProfile {
   tests: string[];
   /** Of those, the files that the runner collects. */
   testFiles: string[];
+  /** Names of set-up files that a test writer may add beside its tests, though they count as configuration. */
+  testSetup: string[];
   /** The first is the default. A runner's script takes test files in "$@", or runs them all. */
   runners: [TestRunner, ...TestRunner[]];
   checks: Check<Finding[]>[];
   /** The files that a new project starts with, and the development packages that it needs. */
-  scaffold(name: string, summary: string): { files: Record<string, string>; packages: string[] };
+  scaffold(project: NewProject): { files: Record<string, string>; packages: string[] };
   /** How the user installs and tests a new project. */
   firstCommand: string;
-  /** What the agents are told about layout and tests. */
-  hints: string;
+  /** What the agents are told about where source goes, and about writing tests. */
+  layout: string;
+  testHints: string;
 }

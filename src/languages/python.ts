@@ -32,22 +32,26 @@ export const python: LanguageProfile = {
   markers: ["pyproject.toml", "requirements.txt", "setup.py", "setup.cfg"],
   tests: [...testFiles, "**/{test,tests}/**"],
   testFiles,
+  testSetup: ["conftest.py"],
   runners: [pytest],
   checks: [ruff],
-  scaffold: (name, description) => ({
+  scaffold: ({ name, summary: description }) => ({
     files: {
       "pyproject.toml": stringify({
         project: { name, version: "0.1.0", description, "requires-python": ">=3.11", dependencies: [] },
         "build-system": { requires: ["setuptools>=77"], "build-backend": "setuptools.build_meta" },
         tool: { pytest: { ini_options: { pythonpath: ["src"], testpaths: ["tests"] } } },
       }).replace(/\n*$/, "\n"),
+      // An empty lock file makes uv the project's manager, and adding the first package fills it.
+      "uv.lock": 'version = 1\nrequires-python = ">=3.11"\n',
       ".gitignore": ".venv/\n__pycache__/\n*.egg-info/\n.pytest_cache/\n.ruff_cache/\n.env\n",
     },
     packages: [],
   }),
   firstCommand: "uv run pytest",
-  hints: `In a new project, source goes in one package under src/, such as src/my_tool/__init__.py, for Python 3.11 and later.
-Tests go in tests/, in files named like test_store.py, for pytest.
+  layout:
+    "In a new project, source goes in one package under src/, such as src/my_tool/__init__.py, for Python 3.11 and later.",
+  testHints: `Tests go in tests/, in files named like test_store.py, for pytest.
 Put each test's criteria in its name, as in test_ac2_rejects_an_empty_name.
 Call the code under test inside a test or a fixture, never at the top of a file: an exception there keeps the tests \
 from running at all.`,

@@ -37,15 +37,15 @@ export const typescript: LanguageProfile = {
   extensions: [".ts", ".tsx", ".mts", ".cts"],
   markers: ["tsconfig.json"],
   checks: [compiler, biome],
-  scaffold: (name, summary) => ({
+  scaffold: (project) => ({
     files: {
-      ...nodeScaffold(name, summary, { test: "vitest run", typecheck: "tsc" }),
+      ...nodeScaffold(project, { typecheck: "tsc" }),
       "tsconfig.json": `${JSON.stringify({ compilerOptions, include: ["src", "test"] }, null, 2)}\n`,
     },
     packages: ["typescript", "@types/node@24"],
   }),
-  hints: `In a new project, source goes in src/ as strict ES modules that Node 24 runs without a build: \
+  layout: `In a new project, source goes in src/ as strict ES modules that Node 24 runs without a build: \
 write relative imports with their .ts extension, import types with "import type", and use no enum, namespace or \
-constructor parameter property. A package without types of its own needs its @types package.
-${nodeTestHints.replace("EXT", "ts")}`,
+constructor parameter property. A package without types of its own needs its @types package.`,
+  testHints: nodeTestHints.replace("EXT", "ts"),
 };

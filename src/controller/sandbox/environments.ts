@@ -1,7 +1,6 @@
 import { digest } from "../../host/digest.ts";
 import { withLock } from "../../host/lock.ts";
 import type { DependencyPlan, Toolchain } from "../../languages/profile.ts";
-import { places } from "../../protocol/layout.ts";
 import { type Change, emptySnapshot, modes, type Snapshot } from "../workspace/snapshots.ts";
 import type { SandboxContext } from "./context.ts";
 import { FetchError } from "./faults.ts";
@@ -15,6 +14,12 @@ export interface Needs {
   snapshot: Snapshot;
   toolchain: Toolchain;
   plan: DependencyPlan;
+}
+
+/** A manifest or a lock file, as a package manager wrote it. */
+export interface Manifest {
+  path: string;
+  content: Buffer;
 }
 
 /** Images with a project's dependencies in them, cached by what went into them. */
@@ -45,12 +50,12 @@ export class Environments {
   }
 
   /** Asks the package manager to add packages, and returns what that does to the manifest and lock file. */
-  async add(needs: Needs, packages: string[], isDevelopment: boolean): Promise<Change[]> {
+  async add(needs: Needs, packages: string[], isDevelopment: boolean): Promise<Manifest[]> {
     const { add } = needs.plan;
     const fetch = await this.fetch(needs, isDevelopment ? add.development : add.runtime);
 
     return this.fetcher.run({ ...fetch, args: packages }, async (sandbox) => {
-      const changes: Change[] = [];
+      const changes: Manifest[] = [];
       for (const change of await sandbox.changes()) {
         const { path } = change;
         const isManifest =
@@ -122,7 +127,6 @@ export class Environments {
 
 async function save(sandbox: Sandbox, key: string): Promise<string> {
   // A lock file that the fetch made up is not the project's, so later sandboxes must not find it.
-  const git = `GIT_DIR=${places.state}/git GIT_WORK_TREE=${places.workspace} ${places.runtime}/bin/git`;
-  await sandbox.shell(`${git} clean -fdq`);
+  await sandbox.git(["clean", "-fdq"]);
   return sandbox.saveAs(key);
 }

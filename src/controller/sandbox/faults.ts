@@ -28,6 +28,11 @@ export class SandboxLostError extends InfrastructureError {
     super(detail ? `${fact}: ${detail}` : `${fact}.`, remedy);
     this.loss = loss;
   }
+
+  /** Whether only this sandbox was lost, as can happen through what runs in it. */
+  get isLocal(): boolean {
+    return ["killed", "out_of_memory", "unresponsive", "protocol"].includes(this.loss);
+  }
 }
 
 export class DiskFullError extends InfrastructureError {

@@ -4,7 +4,7 @@ import type { NatsConnection } from "@nats-io/transport-node";
 import { InfrastructureError, UsageError } from "../../host/errors.ts";
 import { formatSize } from "../../host/units.ts";
 import { headAndTail } from "../../protocol/head-and-tail.ts";
-import { chunkBytes } from "../../protocol/layout.ts";
+import { chunkBytes, places } from "../../protocol/layout.ts";
 import type { ChangedPath, Requests } from "../../protocol/messages.ts";
 import type { Limits, Service } from "../config/sandbox-settings.ts";
 import { emptySnapshot, type Snapshot, type SnapshotStore } from "../workspace/snapshots.ts";
@@ -38,13 +38,13 @@ const credentialSeconds = 2 * 3600;
 export class Sandbox {
   readonly id: string;
   readonly connection: NatsConnection;
+  readonly limits: Limits;
   /** The snapshot that the workspace was last made equal to. */
   snapshot: Snapshot = emptySnapshot;
   /** The output of the project's build or set-up, if that failed. */
   buildFailure?: string;
   private readonly channel: Channel;
   private readonly container: Container;
-  private readonly limits: Limits;
 
   private constructor(
     id: string,
@@ -157,6 +157,15 @@ export class Sandbox {
   /** Runs a script that stops at its first failing command. `args` are its "$@". */
   shell(script: string, args: string[] = [], options?: ExecOptions): Promise<CommandResult> {
     return this.exec(["sh", "-ec", script, "sh", ...args], options);
+  }
+
+  /** Runs the runner's own git on its own index, which is there whatever the image and the project's .git hold. */
+  git(args: string[], options: ExecOptions = {}): Promise<CommandResult> {
+    const env = { GIT_DIR: `${places.state}/git`, GIT_WORK_TREE: places.workspace };
+    return this.exec([`${places.runtime}/bin/git`, "-c", "core.quotePath=false", ...args], {
+      ...options,
+      env,
+    });
   }
 
   async read(path: string, maxBytes: number): Promise<Buffer> {

@@ -3,9 +3,9 @@ import { UsageError } from "../../host/errors.ts";
 import type { LanguageProfile, ProjectView } from "../../languages/profile.ts";
 import { detectLanguages } from "../../languages/profiles.ts";
 import { nearestTag } from "../workspace/capture.ts";
-import type { Change, Snapshot, SnapshotStore } from "../workspace/snapshots.ts";
+import type { Snapshot, SnapshotStore } from "../workspace/snapshots.ts";
 import type { SandboxContext } from "./context.ts";
-import { Environments, type Needs } from "./environments.ts";
+import { Environments, type Manifest, type Needs } from "./environments.ts";
 import { SandboxLostError } from "./faults.ts";
 import type { Launcher } from "./launcher.ts";
 import { Pool } from "./pool.ts";
@@ -36,6 +36,11 @@ export class Sandboxes {
     this.keepOneReady = options.keepOneReady;
     this.pool = new Pool(launcher, context);
     this.environments = new Environments(launcher, context, this.pool);
+  }
+
+  /** Starts the hub while other work goes on. If that fails, whoever needs the hub meets the fault. */
+  connectAhead(): void {
+    this.launcher.bus().catch(() => {});
   }
 
   /** Starts a sandbox like the project's last one, before there is a snapshot to say whether it will do. */
@@ -86,7 +91,7 @@ export class Sandboxes {
   }
 
   /** The changes that add packages to a snapshot's manifest and lock file. */
-  async addPackages(snapshot: Snapshot, packages: string[], isDevelopment: boolean): Promise<Change[]> {
+  async addPackages(snapshot: Snapshot, packages: string[], isDevelopment: boolean): Promise<Manifest[]> {
     const needs = await this.needs(snapshot);
     if (!needs)
       throw new UsageError("The project has no language to add packages to.", "Set language.language.");

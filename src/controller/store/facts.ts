@@ -9,8 +9,11 @@ interface FactValues {
   learnedHosts: string[];
   /** By project: the image of its last sandbox, so that the next can start before the snapshot is taken. */
   lastImage: string;
-  /** By the name of an image or a project's folder: when it was last used, in milliseconds. */
+  /** By image, and by project: when it was last used, in milliseconds. */
   lastUse: number;
+  projectUse: number;
+  /** When the snapshot stores were last trimmed. */
+  lastTrim: number;
 }
 
 /** Small things that trust remembers between commands. */
@@ -27,6 +30,16 @@ export class Facts {
     );
     const value = query.pluck().get(kind, key);
     return value === undefined ? undefined : JSON.parse(value);
+  }
+
+  all<Kind extends keyof FactValues>(kind: Kind): [key: string, value: FactValues[Kind]][] {
+    const query = this.database.prepare<[string], [string, string]>(
+      "SELECT key, value FROM facts WHERE kind = ?",
+    );
+    return query
+      .raw()
+      .all(kind)
+      .map(([key, value]) => [key, JSON.parse(value)]);
   }
 
   set<Kind extends keyof FactValues>(kind: Kind, key: string, value: FactValues[Kind]): void {

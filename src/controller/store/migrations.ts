@@ -7,6 +7,7 @@ export const migrations: string[] = [
     status TEXT NOT NULL,
     job TEXT NOT NULL,
     position TEXT NOT NULL,
+    result TEXT,
     seconds REAL NOT NULL DEFAULT 0,
     started_at TEXT NOT NULL
   ) STRICT;

@@ -25,7 +25,15 @@ export interface ScreenRules {
 const protectedNames = [
   ...[".vscode", ".idea", ".zed", ".devcontainer", ".devcontainer.json", "*.code-workspace"],
   ...[".nvim.lua", ".exrc", ".dir-locals.el", ".envrc", "mise.toml", ".mise.toml"],
-  ...[".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", ".gitmodules"],
+  ...[
+    ".husky",
+    ".githooks",
+    ".pre-commit-config.yaml",
+    "lefthook.yml",
+    ".lefthook.yml",
+    ".gitmodules",
+    ".gitattributes",
+  ],
   ...[".mcp.json", ".claude", ".codex", ".cursor", ".gemini", ".windsurf", ".trust"],
   ...[".github/workflows", ".gitlab-ci.yml"],
 ];

@@ -1,4 +1,4 @@
-import type { Check, LanguageProfile, TestRunner } from "../profile.ts";
+import type { Check, LanguageProfile, NewProject, TestRunner } from "../profile.ts";
 import { readJestJson } from "../reports/jest-json.ts";
 import type { Finding } from "../reports/results.ts";
 import { readSarif } from "../reports/sarif.ts";
@@ -21,26 +21,29 @@ const vitest: TestRunner = {
 const jest: TestRunner = {
   name: "jest",
   packages: ["jest"],
+  command: "node --experimental-vm-modules node_modules/jest/bin/jest.js",
   script: `export NODE_OPTIONS="$NODE_OPTIONS $(grep -q '"type": *"module"' package.json && echo --experimental-vm-modules)"
 ${packageProgram('jest --ci --json --outputFile="$REPORT" "$@"')}`,
   byHand: "jest",
   read: readJestJson,
 };
 
-// The rules are trust's, so that neither a project's file nor a model can turn them off.
-const biomeRules = JSON.stringify({
+// Faults count, and matters of taste do not.
+const lint = "biome lint --skip=style --skip=complexity --skip=suspicious/noExplicitAny --error-on-warnings";
+
+// The settings are trust's, so that neither a project's file nor a model can turn a rule off.
+const biomeSettings = JSON.stringify({
   files: {
     includes: ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}", "!!**/{dist,build,coverage,.yarn}", "!**/.pnp.*"],
   },
-  linter: { rules: { correctness: { noUnusedImports: "error", noUnusedVariables: "error" } } },
 });
 
 export const biome: Check<Finding[]> = {
   name: "biome",
-  script: `echo ${shellWords(biomeRules)} >/tmp/biome.json
-/opt/tools/bin/biome lint --config-path=/tmp/biome.json --max-diagnostics=none --no-errors-on-unmatched \\
+  script: `echo ${shellWords(biomeSettings)} >/tmp/biome.json
+/opt/tools/bin/${lint} --config-path=/tmp/biome.json --max-diagnostics=none --no-errors-on-unmatched \\
   --reporter=sarif . >"$REPORT"`,
-  byHand: "biome lint .",
+  byHand: `${lint} .`,
   read: (report) => readSarif(report, "parse"),
 };
 
@@ -51,15 +54,17 @@ export const nodeProfile = {
   toolchain: nodeToolchain,
   tests: [...testFiles, "**/{test,tests,__tests__,__mocks__,__snapshots__}/**"],
   testFiles,
+  testSetup: [],
   runners: [vitest, jest],
   firstCommand: "npm install && npm test",
 } satisfies Partial<LanguageProfile>;
 
 export function nodeScaffold(
-  name: string,
-  description: string,
-  scripts: Record<string, string>,
+  project: NewProject,
+  moreScripts: Record<string, string> = {},
 ): Record<string, string> {
+  const { name, summary: description, runner } = project;
+  const scripts = { test: runner.command ?? runner.byHand, ...moreScripts };
   const manifest = { name, version: "0.1.0", description, private: true, type: "module", scripts };
   return {
     "package.json": `${JSON.stringify(manifest, null, 2)}\n`,

@@ -16,6 +16,7 @@ export const nodeToolchain: Toolchain = {
     "!/.yarn/plugins",
   ],
   packageName: /^(@\w[\w.-]*\/)?\w[\w.-]*(?<!\.tgz|\.tar|\.gz)(@[\w^~<>=*][\w.^~<>=* |-]*)?$/,
+  providesRunner: false,
   dependencies: nodeDependencies,
   useMirror,
   configuration: [

@@ -16,6 +16,7 @@ export const pythonToolchain: Toolchain = {
     ".coverage",
   ],
   packageName: /^[a-z0-9][\w.-]*(?<!\.whl|\.gz|\.zip)(\[[\w,-]+\])? ?([<>=!~]=?[\w.*,<>=!~ ]+)?$/i,
+  providesRunner: true,
   dependencies: pythonDependencies,
   useMirror,
   configuration: [

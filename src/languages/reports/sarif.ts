@@ -17,12 +17,12 @@ const result = z.object({
 
 const log = z.object({ runs: z.array(z.object({ results: z.array(result) })).min(1) });
 
-/** Reads a linter's errors from SARIF. Those of `syntaxRule` are syntax errors. */
+/** Reads a linter's errors and warnings from SARIF. Those of `syntaxRule` are syntax errors. */
 export function readSarif(text: string, syntaxRule: string): Finding[] {
   const results = log.parse(JSON.parse(text)).runs.flatMap((run) => run.results);
 
   return results
-    .filter(({ level }) => level === "error")
+    .filter(({ level }) => level === "error" || level === "warning")
     .map(({ ruleId, message, locations: [first] }) => ({
       kind: !ruleId || ruleId === syntaxRule ? "syntax" : "lint",
       file: projectPath(first?.physicalLocation.artifactLocation.uri ?? ""),

@@ -87,12 +87,8 @@ function create(parts: HubParts, name: string, image: string): Promise<Docker.Co
   const { engine, identity, idleSeconds, owner } = parts;
   const own = { [labels.managed]: "true", [labels.role]: "hub" };
   // The engine fills this nameless volume from the image, and removes it with the last container that uses it.
-  const runtime = {
-    Type: "volume",
-    Source: "",
-    Target: places.runtime,
-    VolumeOptions: { Labels: own } as Docker.MountSettings["VolumeOptions"],
-  } as const;
+  const options = { Labels: own, NoCopy: false, DriverConfig: { Name: "local", Options: {} } };
+  const runtime = { Type: "volume", Source: "", Target: places.runtime, VolumeOptions: options } as const;
 
   return engine.docker.createContainer({
     name,

@@ -10,7 +10,7 @@ import { type Engine, engineFault, findEngine, reach, statusOf, unlessMissing } 
 import { connectToHub, type Hub } from "./hub.ts";
 import { Images } from "./images.ts";
 import { type Reaper, startReaper } from "./reaper.ts";
-import { baseRecipe, projectRecipe, type Recipe, toolchainRecipe } from "./recipes.ts";
+import { baseRecipe, hubRecipe, projectRecipe, type Recipe, toolchainRecipe } from "./recipes.ts";
 import { removeUnusedVolumes } from "./sweep.ts";
 
 export type LauncherContext = Pick<SandboxContext, "settings" | "attendant" | "facts">;
@@ -51,6 +51,10 @@ export class DockerLauncher implements Launcher {
 
   ensureImage(wanted: ImageRecipe): Promise<string> {
     return this.named(async () => this.images.ensure(await this.recipe(wanted)));
+  }
+
+  ensureHubImage(): Promise<string> {
+    return this.named(() => this.images.ensure(hubRecipe()));
   }
 
   findEnvironment(key: string): Promise<string | undefined> {

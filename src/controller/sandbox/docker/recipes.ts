@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot } from "../../../host/package-root.ts";
+import { profiles } from "../../../languages/profiles.ts";
 
 /** An image that trust can build: a folder under images/, with its arguments and the images that it is built on. */
 export interface Recipe {
@@ -42,6 +43,16 @@ export function toolchainRecipe(toolchain: string, version: string | undefined):
 export function projectRecipe(language: Recipe, imageId: string | undefined, packages: string[]): Recipe {
   const args = { PROJECT_IMAGE: imageId ?? language.name, PACKAGES: packages.toSorted().join(" ") };
   return recipe("project", { args, parents: { LANGUAGE_IMAGE: language } });
+}
+
+/** The images that this version of trust uses when a project asks for nothing special. */
+export function currentRecipes(): Recipe[] {
+  const toolchains = new Set(profiles.map(({ toolchain }) => toolchain.image));
+  return [
+    baseRecipe(),
+    hubRecipe(),
+    ...[...toolchains].map((toolchain) => toolchainRecipe(toolchain, undefined)),
+  ];
 }
 
 /** The tag is a hash of all that goes in, so an image is never stale and an upgrade rebuilds only what changed. */

@@ -1,0 +1,44 @@
+import { stripVTControlCharacters } from "node:util";
+import * as z from "zod";
+import { defineTool, outputBytes, withRefusals } from "./tool.ts";
+
+// A user's own image may have no bash.
+const anyShell = 'exec "$(command -v bash || echo sh)" -c "$1"';
+
+export const bash = defineTool({
+  name: "bash",
+  description:
+    "Runs a shell command in /workspace, with no input and no network. Each call is a new shell. " +
+    "Background processes keep running. Long output is cut to its head and tail.",
+  input: z.object({
+    command: z
+      .string()
+      .min(1)
+      .max(100_000)
+      .regex(/^[^\0]*$/),
+    timeout: z.number().positive().default(120).describe("In seconds. A timeout ends every process."),
+  }),
+
+  async run({ command, timeout }, { workbench }) {
+    const result = await workbench.change((sandbox) => {
+      const timeoutSeconds = Math.min(timeout, sandbox.limits.time);
+      return sandbox.shell(anyShell, [command], {
+        timeoutSeconds,
+        keepBytes: outputBytes,
+        env: { NO_COLOR: "1" },
+      });
+    });
+
+    const { outcome, status, output } = result.value;
+    const ending = {
+      exited: `exit status ${status}`,
+      timeout: "timed out",
+      out_of_memory: "ran out of memory",
+    }[outcome];
+    const changed = result.changed.length > 0 ? `; changed ${result.changed.slice(0, 20).join(", ")}` : "";
+    return withRefusals(
+      `${stripVTControlCharacters(output).trimEnd()}\n[${ending}${changed}]`.trimStart(),
+      result,
+    );
+  },
+});

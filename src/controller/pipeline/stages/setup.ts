@@ -1,0 +1,124 @@
+import { messageOf, UsageError } from "../../../host/errors.ts";
+import { counted } from "../../../host/units.ts";
+import type { LanguageProfile, ProjectView, TestRunner } from "../../../languages/profile.ts";
+import { detectRunner } from "../../../languages/profiles.ts";
+import { FetchError } from "../../sandbox/faults.ts";
+import { viewOf } from "../../sandbox/sandboxes.ts";
+import type { Spec } from "../../spec/document.ts";
+import { specPath } from "../../spec/spec-files.ts";
+import { type Baseline, baselineOf, cleanBaseline } from "../../validation/green.ts";
+import { measure } from "../../validation/measure.ts";
+import { describeProblems, type Problem, unknownProblem } from "../../validation/problems.ts";
+import type { Change, Snapshot } from "../../workspace/snapshots.ts";
+import { addPackages } from "../packages.ts";
+import { type Outcome, planned, type StageContext, withMilestone } from "../stage.ts";
+import type { State } from "../state.ts";
+
+/** Commits the SPEC, writes a new project's shared files, installs the packages, and notes how the project stands. */
+export async function setup(context: StageContext, start: State): Promise<Outcome> {
+  const { store, sandboxes, settings } = context;
+  const { spec, profile } = planned(start);
+  sandboxes.language = profile;
+
+  const project = await viewOf(store, start.base);
+  const runner = await detectRunner(profile, project, settings.language.test_framework);
+  const withSpec = await store.write(start.base, [{ path: specPath(spec.id), content: spec.text }]);
+  const documented = withMilestone(
+    { ...start, snapshot: withSpec, runner: runner.name },
+    "spec",
+    `docs: specify ${spec.title}`,
+  );
+
+  const { files, packages } = await scaffold(profile, runner, project, spec);
+  const tooled = await addPackages(context, await store.write(withSpec, files), {
+    label: "tools",
+    packages,
+    isDevelopment: true,
+  });
+  const { snapshot, problems } = await withPlannedPackages(context, tooled, spec);
+
+  const hasCode = project.paths.some((path) =>
+    profile.extensions.some((extension) => path.endsWith(extension)),
+  );
+  const baseline = hasCode ? await measureBaseline(context, snapshot, profile, runner) : cleanBaseline;
+  const state = withMilestone(
+    { ...documented, snapshot, baseline, problems },
+    "setup",
+    "build: set up tools and dependencies",
+  );
+
+  const before = `${counted(baseline.passing.length, "test")} passed before this run, and ${baseline.failing.length} failed.`;
+  return { next: "skeleton", state, note: hasCode ? before : undefined };
+}
+
+/** The files and development packages that the project lacks. */
+async function scaffold(
+  profile: LanguageProfile,
+  runner: TestRunner,
+  project: ProjectView,
+  spec: Spec,
+): Promise<{ files: Change[]; packages: string[] }> {
+  const { manifest, providesRunner } = profile.toolchain;
+  const fresh = profile.scaffold({ name: spec.name, summary: spec.summary, runner });
+  const existing = await project.texts([manifest, ...Object.keys(fresh.files)]);
+
+  if (profile.markers.some((marker) => project.paths.includes(marker))) {
+    const hasRunner = providesRunner || existing.get(manifest)?.includes(`"${runner.name}":`);
+    return { files: [], packages: hasRunner ? [] : runner.packages };
+  }
+
+  const files = Object.entries(fresh.files).flatMap(([path, content]) => {
+    const own = existing.get(path);
+    if (own === undefined) return [{ path, content }];
+    return path === ".gitignore" ? [{ path, content: `${own.trimEnd()}\n${content}` }] : [];
+  });
+  return { files, packages: [...runner.packages, ...fresh.packages] };
+}
+
+/** A package that the plan made up is the scaffolder's to replace, and no reason to stop. */
+async function withPlannedPackages(
+  context: StageContext,
+  tooled: Snapshot,
+  { dependencies, dev_dependencies }: Spec,
+): Promise<{ snapshot: Snapshot; problems: Problem[] }> {
+  try {
+    const runtime = await addPackages(context, tooled, {
+      label: "runtime",
+      packages: dependencies,
+      isDevelopment: false,
+    });
+    const snapshot = await addPackages(context, runtime, {
+      label: "dev",
+      packages: dev_dependencies,
+      isDevelopment: true,
+    });
+    await context.sandboxes.fetchDependencies(snapshot);
+    return { snapshot, problems: [] };
+  } catch (error) {
+    if (!(error instanceof FetchError)) throw error;
+
+    // If the tools alone cannot be fetched either, the fault is the network's.
+    await context.sandboxes.fetchDependencies(tooled);
+    const subject =
+      "None of the SPEC's packages is installed. Install those that exist, and do without the others.";
+    return { snapshot: tooled, problems: [{ kind: "build", subject, detail: messageOf(error) }] };
+  }
+}
+
+async function measureBaseline(
+  context: StageContext,
+  snapshot: Snapshot,
+  profile: LanguageProfile,
+  runner: TestRunner,
+): Promise<Baseline> {
+  const measurement = await context.sandboxes.use(snapshot, (sandbox) =>
+    measure(sandbox, { profile, runner }),
+  );
+  const unknown = [...measurement.checks, measurement.tests].flatMap(unknownProblem);
+  if (unknown.length === 0) return baselineOf(measurement);
+
+  throw new UsageError(
+    `The project's checks give no answer even before any change, so no change could be judged:\n${describeProblems(unknown)}`,
+    `Make \`trust exec -- ${runner.byHand}\` work, then start again.`,
+  );
+}
