@@ -15,5 +15,4 @@ RUN sh /opt/build/conda-install /opt/toolchain "nodejs=${VERSION}" \
 FROM ${BASE_IMAGE}
 COPY --from=downloads /opt/tools /opt/tools
 COPY --from=downloads /opt/toolchain /opt/toolchain
-# With the headers at hand, node-gyp compiles native packages without the network.
-ENV PATH=/opt/toolchain/bin:$PATH:/opt/tools/bin npm_config_nodedir=/opt/toolchain
+ENV PATH=/opt/toolchain/bin:$PATH:/opt/tools/bin

@@ -10,6 +10,6 @@ export const javascript: LanguageProfile = {
   checks: [biome],
   scaffold: (project) => ({ files: nodeScaffold(project), packages: [] }),
   layout:
-    "In a new project, source goes in src/ as ES modules for Node 24, with the .js extension in relative imports.",
+    "In a new project, source goes in src/ as ES modules for Node 24, with the .js extension in relative imports. An entry point checks import.meta.main. JSDoc types are not checked.",
   testHints: nodeTestHints.replace("EXT", "js"),
 };

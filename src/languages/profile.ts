@@ -77,7 +77,7 @@ export interface TestRunner extends Check<TestReport> {
 
 export interface NewProject {
   name: string;
-  summary: string;
+  description: string;
   runner: TestRunner;
 }
 

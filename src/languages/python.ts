@@ -35,7 +35,7 @@ export const python: LanguageProfile = {
   testSetup: ["conftest.py"],
   runners: [pytest],
   checks: [ruff],
-  scaffold: ({ name, summary: description }) => ({
+  scaffold: ({ name, description }) => ({
     files: {
       "pyproject.toml": stringify({
         project: { name, version: "0.1.0", description, "requires-python": ">=3.11", dependencies: [] },
@@ -50,9 +50,10 @@ export const python: LanguageProfile = {
   }),
   firstCommand: "uv run pytest",
   layout:
-    "In a new project, source goes in one package under src/, such as src/my_tool/__init__.py, for Python 3.11 and later.",
+    "In a new project, source goes in one package under src/, such as src/my_tool/__init__.py, for Python 3.11 and later. It is installed in editable form, so a subprocess can import it, and its console scripts are on the PATH from the next container on.",
   testHints: `Tests go in tests/, in files named like test_store.py, for pytest.
-Put each test's criteria in its name, as in test_ac2_rejects_an_empty_name.
+Put each test's criteria in its name, as in test_ac2_rejects_an_empty_name or test_ac2_ac5_…. Each case of a \
+parametrised test counts as a test.
 Call the code under test inside a test or a fixture, never at the top of a file: an exception there keeps the tests \
 from running at all.`,
 };

@@ -46,6 +46,7 @@ export const typescript: LanguageProfile = {
   }),
   layout: `In a new project, source goes in src/ as strict ES modules that Node 24 runs without a build: \
 write relative imports with their .ts extension, import types with "import type", and use no enum, namespace or \
-constructor parameter property. A package without types of its own needs its @types package.`,
+constructor parameter property. An entry point checks import.meta.main. @types/node is installed, and any other package without \
+types of its own needs its @types package.`,
   testHints: nodeTestHints.replace("EXT", "ts"),
 };

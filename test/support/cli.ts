@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { text } from "node:stream/consumers";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
 export const entryPoint = fileURLToPath(new URL("../../bin/run.js", import.meta.url));
@@ -8,17 +8,23 @@ export interface CliOptions {
   cwd: string;
   env?: Record<string, string | undefined>;
   input?: string;
+  /** Another copy of trust. */
+  entry?: string;
 }
 
 /** Starts the built CLI, as a user would. */
-export function startTrust(args: string[], { cwd, env, input = "" }: CliOptions) {
-  const child = spawn(process.execPath, [entryPoint, ...args], { cwd, env: { ...process.env, ...env } });
+export function startTrust(args: string[], { cwd, env, input = "", entry = entryPoint }: CliOptions) {
+  const child = spawn(process.execPath, [entry, ...args], { cwd, env: { ...process.env, ...env } });
   child.stdin.end(input);
 
-  const status = new Promise<number | null>((resolve) => child.once("close", resolve));
-  const result = Promise.all([status, text(child.stdout), text(child.stderr)]).then(
-    ([status, stdout, stderr]) => ({ status, stdout, stderr }),
-  );
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  }
+
+  const result = once(child, "close").then(([status]) => ({ status: status as number | null, ...output }));
   return { child, result };
 }
 

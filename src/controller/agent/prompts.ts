@@ -5,6 +5,7 @@ import repairer from "./prompts/repairer.md?raw";
 import restart from "./prompts/restart.md?raw";
 import sandbox from "./prompts/sandbox.md?raw";
 import scaffolder from "./prompts/scaffolder.md?raw";
+import source from "./prompts/source.md?raw";
 import summary from "./prompts/summary.md?raw";
 import tester from "./prompts/tester.md?raw";
 
@@ -21,7 +22,16 @@ export const nudges = {
 };
 
 export function systemPrompt(role: Role, values: Record<string, string>): string {
-  return fill(prompts[role].replace("{{sandbox}}", sandbox.trim()), values);
+  return fill(
+    prompts[role].replace("{{sandbox}}", sandbox.trim()).replace("{{source}}", source.trim()),
+    values,
+  );
+}
+
+/** "de" becomes "German". A name, or anything else that is no language code, stays as it is. */
+export function humanLanguage(setting: string): string {
+  const isCode = /^[a-z]{2,3}(-[a-z]{2})?$/i.test(setting);
+  return (isCode && new Intl.DisplayNames("en", { type: "language" }).of(setting)) || setting;
 }
 
 export function restartFrom(task: string, notes: string): string {

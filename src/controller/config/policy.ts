@@ -72,6 +72,8 @@ function merge(under: Tree, over: Tree): Tree {
   const merged = { ...under };
 
   for (const [key, value] of Object.entries(over)) {
+    if (value === undefined) continue;
+
     const existing = under[key];
     if (isTree(existing) && isTree(value)) merged[key] = merge(existing, value);
     else merged[key] = additiveKeys.has(key) && existing ? [existing, value].flat() : value;

@@ -22,7 +22,7 @@ export function takeRequests(sandbox: Tree): Tree {
     const path = key.split(".");
     const name = path.pop() ?? "";
     const parent = valueAt(sandbox, path);
-    if (!isTree(parent) || !(name in parent)) continue;
+    if (!isTree(parent) || parent[name] === undefined) continue;
 
     requests[`sandbox.${key}`] = parent[name];
     delete parent[name];

@@ -46,8 +46,10 @@ export class YamlFile {
 
   private normalise(textKeys: string[]): void {
     visit(this.document, {
-      // A section whose lines are all commented out means the defaults.
-      Pair: (_key, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
+      // A section whose lines are all commented out means the defaults, and an unknown key is still seen.
+      Pair: (_key, { value }) => {
+        if (isScalar(value) && value.value === null) value.value = undefined;
+      },
       Scalar: (_key, scalar, parents) => {
         const isText = parents.some((parent) => "key" in parent && textKeys.includes(String(parent.key)));
         if (isText && scalar.source !== undefined) scalar.value = scalar.source;

@@ -1,5 +1,5 @@
 import type { LanguageProfile } from "../../languages/profile.ts";
-import { sections, systemPrompt } from "../agent/prompts.ts";
+import { humanLanguage, sections, systemPrompt } from "../agent/prompts.ts";
 import { writingTools } from "../agent/tools/by-role.ts";
 import type { Role } from "../providers/model.ts";
 import { describeProblems } from "../validation/problems.ts";
@@ -26,7 +26,7 @@ export async function briefing(
     language: profile.name,
     layout: profile.layout,
     test_hints: profile.testHints,
-    code_comments: settings.language.code_comments,
+    code_comments: humanLanguage(settings.language.code_comments),
     test: runner.byHand,
     checks: checks.map(({ byHand }) => `\`${byHand}\``).join(" and "),
   });
@@ -36,6 +36,8 @@ export async function briefing(
     profile.extensions.some((extension) => path.endsWith(extension));
   const relevant = [
     toolchain.manifest,
+    ...profile.markers,
+    ".gitignore",
     "AGENTS.md",
     ...spec.modules.flatMap(({ files }) => files),
     ...written.filter(isWorthShowing),

@@ -76,9 +76,10 @@ export async function drive(run: Run, equipment: Equipment, observer: Observer):
       protectedPaths,
       signal,
     };
-    return {
-      result: finish(await conclude(workplace, run, await schedule(stages, context, position)), false),
-    };
+    const end = await schedule(stages, context, position);
+
+    tape.finish?.(end.visits);
+    return { result: finish(await conclude(workplace, run, end), false) };
   } catch (thrown) {
     const error: unknown = signal.aborted ? signal.reason : thrown;
     if (!(error instanceof TrustError)) throw error;

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { InfrastructureError, messageOf, UsageError } from "../../host/errors.ts";
@@ -43,6 +43,14 @@ export function replayTape(folder: string): Tape {
       throw new ReplayDivergedError(
         `${basename(path)} answered "${recorded}", but this time it was "${live}".`,
       );
+    },
+
+    finish(visits) {
+      const unheard = readdirSync(join(folder, "replies")).find((name) => {
+        const [, stage = "", attempt] = name.split(".");
+        return Number(attempt) > (visits[stage] ?? 0);
+      });
+      if (unheard) throw new ReplayDivergedError(`the run ended without asking for ${unheard}.`);
     },
 
     async manifests(key, resolve) {

@@ -89,7 +89,10 @@ function readCriteria(name: string, lines: string[], firstLine: number): Criteri
       if (criteria.some((other) => other.number === number))
         refuse(`AC-${number} appears twice.`, "Give it a free number.");
       criteria.push({ number, text: text.trim() });
-    } else if (bullet && !indent) {
+    } else if (
+      !indent &&
+      (bullet || (/\bshall\b/.test(text) && /\bshall\b.*\.$/.test(previous?.text ?? "")))
+    ) {
       refuse("this criterion has no number.", `Write it like this:\n${example}`);
     } else if (previous && text && !text.startsWith("#")) {
       previous.text += ` ${text.trim()}`;

@@ -24,6 +24,10 @@ const versionFiles = [".nvmrc", ".node-version"];
 const nodeMajors = ["24", "22", "20", "26", "18", "16"];
 const longTermNames: Record<string, string> = { gallium: "16", hydrogen: "18", iron: "20", jod: "22" };
 
+// With Node's own headers at hand, node-gyp compiles native packages without the network.
+const localHeaders =
+  'export npm_config_nodedir="$(dirname "$(dirname "$(readlink -f "$(command -v node)")")")"';
+
 export async function nodeDependencies(project: ProjectView): Promise<DependencyPlan> {
   const manifestPaths = project.paths.filter((path) => /(^|\/)package\.json$/.test(path));
   const rootFiles = [...lockFiles, ...settingsFiles];
@@ -72,7 +76,7 @@ async function workspaceMembers(
 async function pnpmPatterns(text: string | undefined): Promise<string[]> {
   if (text === undefined) return [];
 
-  const { parseDocument } = await import("yaml");
+  const { parseDocument } = (await import("yaml")).default;
   const packages: unknown = parseDocument(text).toJS()?.packages;
   return Array.isArray(packages) ? packages.map(String) : [];
 }
@@ -112,7 +116,8 @@ function compileStep(
   const replace = new Map(members.map(withoutScripts));
 
   const lock = texts.get("package-lock.json") ?? "";
-  if (manager.name !== "npm" || !lock.includes('"packages"')) return { script: manager.rebuild, replace };
+  if (manager.name !== "npm" || !lock.includes('"packages"'))
+    return { script: `${localHeaders}\n${manager.rebuild}`, replace };
 
   // One at a time, so that a script that wants the network does not stop the others.
   const packages = readPackageJson(lock).packages as Record<
@@ -128,7 +133,7 @@ function compileStep(
   if (names.length === 0) return undefined;
 
   const each = `for name in ${shellWords(...new Set(names))}; do npm rebuild -- "$name" || failed=1; done`;
-  return { script: `${each}; [ -z "$failed" ]`, replace };
+  return { script: `${localHeaders}\n${each}; [ -z "$failed" ]`, replace };
 }
 
 function buildScript(
@@ -146,7 +151,7 @@ function buildScript(
       .slice(1)
       .flatMap((name) => (scripts[name] ? [`(cd ${folder} && ${run} ${name})`] : []));
   });
-  return steps.join("\n") || undefined;
+  return steps.length > 0 ? [localHeaders, ...steps].join("\n") : undefined;
 }
 
 function nodeVersion(root: PackageJson, texts: Map<string, string>): string | undefined {

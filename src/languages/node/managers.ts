@@ -4,6 +4,8 @@ export interface NodeManager {
   name: string;
   /** The package that holds the manager, when the image's npm will not do. */
   package?: string;
+  /** Runs before it uses the network. */
+  setUp?: string;
   install: string;
   add: string;
   developmentFlag: string;
@@ -71,6 +73,7 @@ function yarn(version: string | undefined, lock = ""): NodeManager {
   return {
     name: "yarn",
     package: `@yarnpkg/cli-dist@${version ?? "4"}`,
+    setUp: 'export YARN_HTTP_PROXY="$HTTP_PROXY" YARN_HTTPS_PROXY="$HTTPS_PROXY"',
     install: "yarn install --mode=skip-build",
     add: "yarn add --mode=update-lockfile",
     developmentFlag: "--dev",
@@ -93,5 +96,5 @@ function bun(version: string | undefined): NodeManager {
 /** Installs a manager from its makers' package, outside the workspace so that the project's .npmrc has no say. */
 export function toolScript(manager: NodeManager): string {
   if (!manager.package) return "";
-  return `(cd /tmp && npm install --global --prefix ${places.environment} ${manager.package})`;
+  return `(cd /tmp && npm install --global --prefix ${places.environment} ${manager.package})\n${manager.setUp ?? ""}`;
 }

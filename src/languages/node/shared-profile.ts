@@ -63,7 +63,7 @@ export function nodeScaffold(
   project: NewProject,
   moreScripts: Record<string, string> = {},
 ): Record<string, string> {
-  const { name, summary: description, runner } = project;
+  const { name, description, runner } = project;
   const scripts = { test: runner.command ?? runner.byHand, ...moreScripts };
   const manifest = { name, version: "0.1.0", description, private: true, type: "module", scripts };
   return {
@@ -73,6 +73,7 @@ export function nodeScaffold(
 }
 
 export const nodeTestHints = `Tests go in test/, in files named like store.test.EXT, and import what they use from the test runner.
-Start each test's title with its criteria, as in it("AC-2: rejects an empty name", …).
+Start each test's title with its criteria, as in "AC-2: rejects an empty name" or "AC-2, AC-5: …". Each case of it.each \
+counts as a test, and needs a title of its own.
 Call the code under test inside a test or in beforeEach, never at the top of a file, in describe or in beforeAll: \
 a throw there keeps the tests from running at all.`;

@@ -28,7 +28,13 @@ export function defineTool<Input>(tool: Tool<Input>): Tool<Input> {
 }
 
 export function definitionOf({ name, description, input }: Tool): ToolDefinition {
-  const { $schema, ...parameters } = z.toJSONSchema(input, { io: "input" });
+  const { $schema, ...parameters } = z.toJSONSchema(input, {
+    io: "input",
+    // Bounds and patterns are checked all the same, and a refusal explains them better than they do.
+    override: ({ jsonSchema }) => {
+      for (const noise of ["maximum", "pattern", "allOf"]) delete jsonSchema[noise];
+    },
+  });
   return { name, description, parameters };
 }
 

@@ -2,7 +2,7 @@ import { UsageError } from "../../../host/errors.ts";
 import { counted } from "../../../host/units.ts";
 import type { LanguageProfile } from "../../../languages/profile.ts";
 import { detectLanguages, profileOf, profiles } from "../../../languages/profiles.ts";
-import { sections, systemPrompt } from "../../agent/prompts.ts";
+import { humanLanguage, sections, systemPrompt } from "../../agent/prompts.ts";
 import { readingTools } from "../../agent/tools/by-role.ts";
 import { defineTool, misuse, type Tool } from "../../agent/tools/tool.ts";
 import { parseSpec, renderSpec } from "../../spec/document.ts";
@@ -24,7 +24,7 @@ export async function plan(context: StageContext, state: State): Promise<Outcome
     role: "planner",
     system: systemPrompt("planner", {
       language: describeLanguages(languages),
-      conversation_language: settings.language.conversation_language,
+      conversation_language: humanLanguage(settings.language.conversation_language),
     }),
     task: sections({
       request: job.request,

@@ -59,7 +59,7 @@ async function scaffold(
   spec: Spec,
 ): Promise<{ files: Change[]; packages: string[] }> {
   const { manifest, providesRunner } = profile.toolchain;
-  const fresh = profile.scaffold({ name: spec.name, summary: spec.summary, runner });
+  const fresh = profile.scaffold({ name: spec.name, description: spec.title, runner });
   const existing = await project.texts([manifest, ...Object.keys(fresh.files)]);
 
   if (profile.markers.some((marker) => project.paths.includes(marker))) {

@@ -28,10 +28,14 @@ interface HubParts {
 const startMs = 30_000;
 const port = `${natsPort}/tcp`;
 
+/** Each user, and each version of the runner, has a hub of its own. */
+export function hubName({ userKey }: NatsIdentity): string {
+  return `trust-hub-${digest([hubRecipe().name, userKey]).slice(0, 12)}`;
+}
+
 /** Connects to the user's hub for this version of trust, and starts it if it is not running. */
 export async function connectToHub(parts: HubParts): Promise<Hub> {
-  const recipe = hubRecipe();
-  const name = `trust-hub-${digest([recipe.name, parts.identity.userKey]).slice(0, 12)}`;
+  const name = hubName(parts.identity);
   const reach = (): Promise<Hub | undefined> => reachRunning(parts, name).catch(() => undefined);
 
   return (
@@ -40,7 +44,7 @@ export async function connectToHub(parts: HubParts): Promise<Hub> {
       const running = await reach();
       if (running) return running;
 
-      const image = await parts.images.ensure(recipe);
+      const image = await parts.images.ensure(hubRecipe());
       // Whatever has the name is on its way out, or was left by a start that was killed.
       await removeContainer(parts.engine, name);
       await (await create(parts, name, image)).start();
