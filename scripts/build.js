@@ -64,6 +64,8 @@ await build({
   outdir: "dist/image",
   outExtension: { ".js": ".cjs" },
   format: "cjs",
+  // proxy-chain tells its errors apart by their class's name.
+  keepNames: true,
 });
 
 const plugin = new Plugin({ root, type: "core", ignoreManifest: true, errorOnManifestCreate: true });

@@ -53,6 +53,8 @@ export async function nodeDependencies(project: ProjectView): Promise<Dependency
       npm_config_update_notifier: "false",
       npm_config_fund: "false",
       npm_config_audit: "false",
+      npm_config_fetch_retry_mintimeout: "1000",
+      npm_config_fetch_retry_maxtimeout: "10000",
       ...manager.env,
     },
     path: [`${places.workspace}/node_modules/.bin`, `${places.environment}/bin`],

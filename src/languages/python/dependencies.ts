@@ -73,7 +73,8 @@ function choose(pyproject: Pyproject, lists: string[], texts: Map<string, string
     return poetry(pyproject, texts.has("poetry.lock"));
   }
 
-  const purpose = (path: string): string => path.replace(/[-_.]?requirements[-_./]?|\.txt$/g, "");
+  const purpose = (path: string): string =>
+    path.replace(/\.txt$/, "").replace(/[-_.]?requirements[-_./]?/, "");
   const wanted = lists.filter(
     (path) => ["", "base"].includes(purpose(path)) || developmentName.test(purpose(path)),
   );

@@ -24,6 +24,11 @@ export function environmentName(key: string): string {
 /** A sandbox's container on a Docker engine, with its services. */
 export class DockerContainer {
   isRemoved = false;
+  private end: (status: number | undefined) => void = () => {};
+  /** Resolves when the container ends, with its exit status if the engine gave one. */
+  readonly status = new Promise<number | undefined>((resolve) => {
+    this.end = resolve;
+  });
   private readonly placement: Placement;
   private readonly container: Docker.Container;
   private readonly image: string;
@@ -65,17 +70,19 @@ export class DockerContainer {
     return new DockerContainer(placement, container, image, Object.keys(env));
   }
 
-  /** Starts the container. `status` resolves when it ends, with undefined if the engine no longer knows. */
-  async start(): Promise<{ status: Promise<number | undefined> }> {
+  async start(): Promise<void> {
     await this.container.start();
 
     const exit: Promise<{ StatusCode: number }> = this.container.wait();
-    return {
-      status: exit.then(
-        ({ StatusCode }) => StatusCode,
-        () => undefined,
-      ),
-    };
+    exit.then(
+      ({ StatusCode }) => this.end(StatusCode),
+      () => this.end(undefined),
+    );
+  }
+
+  /** A runner ends with its hub. That is noticed here too, since a wait on an engine that died never returns. */
+  hubClosed(hub: string): void {
+    if (hub === this.placement.hub) this.end(undefined);
   }
 
   /** Why the container ended, given that the hub and the engine did not. */

@@ -79,13 +79,13 @@ export class DockerLauncher implements Launcher {
 
     const container = await DockerContainer.create(placement, image, env).catch(explainFailure);
     this.containers.add(container);
-    const { status } = await container.start().catch(async (error: unknown) => {
+    await container.start().catch(async (error: unknown) => {
       await this.remove(container);
       return explainFailure(error);
     });
 
     return {
-      ended: status.then((code) => this.explainEnd(container, hub, code)),
+      ended: container.status.then((code) => this.explainEnd(container, hub, code)),
       startService: (service) =>
         this.named(async () =>
           container.startService({ ...service, image: await this.images.ensureNamed(service.image) }),
@@ -118,16 +118,7 @@ export class DockerLauncher implements Launcher {
   private async connectedHub(): Promise<Hub> {
     this.reaper ??= startReaper(this.engine.address, this.owner);
 
-    this.hub ??= this.named(async () => {
-      const { engine, images, owner } = this;
-      return connectToHub({
-        engine,
-        images,
-        owner,
-        identity: await natsIdentity(),
-        idleSeconds: this.context.settings.idle,
-      });
-    });
+    this.hub ??= this.named(() => this.connect());
     const connecting = this.hub;
     const forget = (): void => {
       if (this.hub === connecting) this.hub = undefined;
@@ -142,6 +133,17 @@ export class DockerLauncher implements Launcher {
     forget();
     this.hubWasLost = true;
     return this.connectedHub();
+  }
+
+  private async connect(): Promise<Hub> {
+    const { engine, images, owner, context } = this;
+    const identity = await natsIdentity();
+    const hub = await connectToHub({ engine, images, owner, identity, idleSeconds: context.settings.idle });
+
+    void hub.connection.closed().then(() => {
+      for (const container of this.containers) container.hubClosed(hub.id);
+    });
+    return hub;
   }
 
   private recipe({ toolchain, version }: ImageRecipe): Promise<Recipe> {
