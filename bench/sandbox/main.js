@@ -5,6 +5,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { findEngine } from "../../src/controller/sandbox/docker/engine.ts";
 import { baseRecipe } from "../../src/controller/sandbox/docker/recipes.ts";
@@ -53,7 +54,7 @@ async function commandInLeasedSandbox() {
   };
   report(
     "a command in a leased sandbox",
-    await race(200, [() => sandbox.exec(command), engineExec]),
+    await race(200, [() => sandbox.exec(command), engineExec], () => sleep(20)),
     "the exec API",
   );
 
@@ -84,6 +85,8 @@ async function editToCleanSandbox() {
 }
 
 async function wholeProcess(name, root) {
+  // The race's own first round is the project's second use, which caches its files.
+  await trustExec(root, ["true"]);
   report(
     `trust exec -- true, ${name}`,
     await race(15, [() => trustExec(root, ["true"]), dockerRun]),

@@ -153,7 +153,7 @@ async function create(
 
   // The SPEC is part of what the run delivers, so it is no part of its base.
   const base = await store.write(captured, spec ? [{ path: specPath(spec.id), deleted: true }] : []);
-  const state = { base, snapshot: base, spec, milestones: [], locked: [], ladder: foot, problems: [] };
+  const state = { base, snapshot: captured, spec, milestones: [], locked: [], ladder: foot, problems: [] };
 
   if (job.record) startRecording(job.record, job.request);
   return runs.create(

@@ -14,14 +14,16 @@ export interface DependencyPlan {
   version?: string;
   /** Manifests, lock files and the files that they name: all that a fetch sees, and its cache key. */
   files: string[];
+  /** Some of those files less what has no bearing on dependencies, so that editing that fetches nothing. */
+  reduced: Map<string, string>;
   /** Installs the package manager, if the image lacks it. It runs before `probe`, `fetch` and `add`. */
   tool: string;
   /** Fetches one known package in an empty workspace, to learn the registry's hosts. */
   probe: string;
   /** With the network, and without running scripts where the manager allows that. */
   fetch?: string;
-  /** Runs the dependencies' install scripts without the network. `replace` stands in for files meanwhile. */
-  compile?: { script: string; replace: Map<string, string> };
+  /** Runs the dependencies' install scripts, without the network. */
+  compile?: string;
   /** Runs in each sandbox, with the snapshot and without the network. */
   build?: string;
   /** Add the packages in "$@" to the manifest and the lock file. */

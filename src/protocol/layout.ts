@@ -20,6 +20,9 @@ export const natsPort = 4222;
 /** Bodies travel in pieces of this size, under NATS's payload limit of 1 MiB. */
 export const chunkBytes = 512 * 1024;
 
+/** How many pieces of streamed output may be unconsumed at once. */
+export const outputWindow = 16;
+
 export const heartbeatMs = 3_000;
 
 /** A runner that hears nothing for this long has lost its controller, and exits. */

@@ -1,3 +1,4 @@
+// The runner imports only types from here, which keeps zod out of its start-up.
 import * as z from "zod";
 
 /** What the controller asks. The runner trusts it, so these are types only. */
@@ -6,8 +7,8 @@ export interface Requests {
   configure: { env: Record<string, string>; path: string[]; ignore: string[] };
   /** The body is the next piece of a git pack. */
   objects: object;
-  /** Makes the workspace equal a tree, after removing the `discard` paths. */
-  checkout: { tree: string; tag?: string; discard: string[] };
+  /** Makes the workspace equal a tree, after removing the `discard` paths. `from` is a tree that it equals now. */
+  checkout: { tree: string; from?: string; tag?: string; discard: string[] };
   /** Lists the paths that differ from the tree, from `offset` on. Offset 0 scans anew. */
   changes: { offset: number };
   /** Leaves the untracked files that exist now out of later scans. */
@@ -35,9 +36,6 @@ export type ToRunner =
   | { type: "heartbeat" }
   /** One piece of streamed output was consumed, so the runner may send another. */
   | { type: "consumed"; id: number };
-
-/** How many pieces of streamed output may be unconsumed at once. */
-export const outputWindow = 16;
 
 const count = z.int().nonnegative();
 const nothing = z.object({});

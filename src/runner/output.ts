@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import type { Readable } from "node:stream";
-import { outputWindow } from "../protocol/messages.ts";
+import { outputWindow } from "../protocol/layout.ts";
 
 export type OutputListener = (stream: "stdout" | "stderr", chunk: Buffer) => void;
 

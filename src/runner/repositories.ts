@@ -39,7 +39,8 @@ function create(folder: string, config: string): void {
   for (const part of ["objects", "refs"]) mkdirSync(join(folder, part), { recursive: true });
 
   write(folder, "HEAD", "ref: refs/heads/main\n");
-  write(folder, "config", config);
+  // Saving a container as an image changes its files' inodes and fractions of a second.
+  write(folder, "config", `[core]\ncheckStat = minimal\ntrustCtime = false\n${config}`);
   // A snapshot holds files in their checked-out form, so no attribute may convert them again.
   write(folder, "info/attributes", "* -text -filter -ident -working-tree-encoding\n");
 }

@@ -35,14 +35,15 @@ export class Workspace {
     return {};
   }
 
-  async checkout({ tree, tag, discard }: Requests["checkout"]): Promise<object> {
+  async checkout({ tree, from, tag, discard }: Requests["checkout"]): Promise<object> {
     const incoming = this.incoming;
     this.incoming = undefined;
     incoming?.input.end();
     await incoming?.output;
 
     for (const path of discard.filter(isInRealFolder)) rmSync(at(path), { recursive: true, force: true });
-    await git("read-tree", "--reset", "-u", tree);
+    // From a known tree, git looks only at the files that differ.
+    if (from !== tree) await git("read-tree", "-u", ...(from ? ["-m", from] : ["--reset"]), tree);
     createProjectRepository(tree, tag);
     return {};
   }

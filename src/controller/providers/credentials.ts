@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf, messageOf, UsageError } from "../../host/errors.ts";
 import { homeFolder, trustHome } from "../../host/home.ts";
 import { withLock } from "../../host/lock.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { providerNames, roles } from "./model.ts";
 
 const modelName = z

@@ -6,7 +6,7 @@ import {
   type Response,
   fetch as send,
 } from "undici";
-import { z } from "zod";
+import * as z from "zod";
 import { UsageError } from "../../host/errors.ts";
 import { ApiFault } from "./faults.ts";
 

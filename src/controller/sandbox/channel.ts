@@ -1,13 +1,12 @@
 import type { NatsConnection, Subscription } from "@nats-io/transport-node";
 import { decodeFrame, encodeFrame } from "../../protocol/frame.ts";
-import { heartbeatMs, subjects } from "../../protocol/layout.ts";
+import { heartbeatMs, outputWindow, subjects } from "../../protocol/layout.ts";
 import {
   type Answer,
   answers,
   type FromRunner,
   fromRunner,
   type Operation,
-  outputWindow,
   type Requests,
 } from "../../protocol/messages.ts";
 import { DiskFullError, meansDiskFull, RunnerError, SandboxLostError } from "./faults.ts";

@@ -41,9 +41,14 @@ export class Environments {
     const recipe = { toolchain: toolchain.image, version: plan.version };
     if (!plan.fetch) return this.launcher.ensureImage(recipe);
 
-    const steps = [plan.tool, plan.fetch, plan.compile?.script, plan.env];
+    const steps = [plan.tool, plan.fetch, plan.compile, plan.env];
     const mirror = this.context.settings.network.mirrors[toolchain.registry]?.url;
-    const key = digest([await this.launcher.imageName(recipe), steps, mirror, await this.files(needs)]);
+    const key = digest([
+      await this.launcher.imageName(recipe),
+      steps,
+      mirror,
+      await this.files(needs, plan.reduced),
+    ]);
     const made = async (): Promise<string> =>
       (await this.launcher.findEnvironment(key)) ?? this.make(needs, key);
     return (await this.launcher.findEnvironment(key)) ?? withLock(key, made);
@@ -52,7 +57,7 @@ export class Environments {
   /** Asks the package manager to add packages, and returns what that does to the manifest and lock file. */
   async add(needs: Needs, packages: string[], isDevelopment: boolean): Promise<Manifest[]> {
     const { add } = needs.plan;
-    const fetch = await this.fetch(needs, isDevelopment ? add.development : add.runtime);
+    const fetch = await this.fetch(needs, isDevelopment ? add.development : add.runtime, new Map());
 
     return this.fetcher.run({ ...fetch, args: packages }, async (sandbox) => {
       const changes: Manifest[] = [];
@@ -69,29 +74,26 @@ export class Environments {
 
   private async make(needs: Needs, key: string): Promise<string> {
     const { plan } = needs;
-    const fetch = await this.fetch(needs, plan.fetch ?? "");
+    const fetch = await this.fetch(needs, plan.fetch ?? "", plan.reduced);
     this.context.attendant.notice(`Fetching dependencies with ${plan.manager}`);
 
     // An environment appears under its key only when it is whole.
-    const fetched = await this.fetcher.run(fetch, (sandbox) =>
-      save(sandbox, plan.compile ? `${key}-fetched` : key),
-    );
-    return plan.compile ? this.compile(fetched, fetch, key) : fetched;
+    if (!plan.compile) return this.fetcher.run(fetch, (sandbox) => save(sandbox, key));
+
+    const fetched = await this.fetcher.run(fetch, (sandbox) => sandbox.saveAs(`${key}-fetched`));
+    return this.compile(fetched, fetch, key);
   }
 
   /** Install scripts run in a second sandbox, which never had the network or the registry's credentials. */
-  private async compile(image: string, { plan, toolchain, files }: Fetch, key: string): Promise<string> {
-    const { store, attendant } = this.context;
-    const { script = "", replace = [] } = plan.compile ?? {};
-    const replaced = [...replace].map(([path, content]) => ({ path, content }));
+  private async compile(image: string, { plan, toolchain }: Fetch, key: string): Promise<string> {
+    const { attendant } = this.context;
     const sandbox = await this.pool.start(image);
 
     try {
       await sandbox.configure({ env: plan.env, path: plan.path, ignore: toolchain.ignore });
-      await sandbox.sync(store, await store.write(files, replaced));
 
       attendant.detail("Running the dependencies' install scripts");
-      const { outcome, status, output } = await sandbox.shell(script, [], {
+      const { outcome, status, output } = await sandbox.shell(plan.compile ?? "", [], {
         timeoutSeconds: 30 * 60,
         keepBytes: 2_000,
       });
@@ -108,19 +110,20 @@ export class Environments {
     }
   }
 
-  private async fetch(needs: Needs, script: string): Promise<Fetch> {
+  private async fetch(needs: Needs, script: string, reduced: Map<string, string>): Promise<Fetch> {
     const { toolchain, plan } = needs;
     const image = await this.launcher.ensureImage({ toolchain: toolchain.image, version: plan.version });
-    const files = await this.context.store.write(emptySnapshot, await this.files(needs));
+    const files = await this.context.store.write(emptySnapshot, await this.files(needs, reduced));
     return { image, toolchain, plan, files, script };
   }
 
-  private async files({ snapshot, plan }: Needs): Promise<Change[]> {
+  private async files({ snapshot, plan }: Needs, reduced: Map<string, string>): Promise<Change[]> {
     const entries = await this.context.store.entries(snapshot);
 
-    return plan.files.toSorted().flatMap((path) => {
-      const blob = entries.get(path);
-      return blob && blob.mode !== modes.link ? [{ path, blob }] : [];
+    return plan.files.toSorted().flatMap((path): Change[] => {
+      const [blob, content] = [entries.get(path), reduced.get(path)];
+      if (!blob || blob.mode === modes.link) return [];
+      return [content === undefined ? { path, blob } : { path, content }];
     });
   }
 }

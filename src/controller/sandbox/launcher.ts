@@ -31,6 +31,8 @@ export interface Launcher {
   imageName(recipe: ImageRecipe): Promise<string>;
   ensureImage(recipe: ImageRecipe): Promise<string>;
   findEnvironment(key: string): Promise<string | undefined>;
+  hasImage(image: string): Promise<boolean>;
+  removeImage(image: string): Promise<void>;
   /** Starts a runner in an image, with these variables. */
   start(image: string, env: Record<string, string>): Promise<Container>;
   /** Why the bus went away. */

@@ -1,3 +1,4 @@
+import { createPrivateKey, sign } from "node:crypto";
 import { join } from "node:path";
 import {
   createAccount,
@@ -6,6 +7,7 @@ import {
   encodeAccount,
   encodeOperator,
   encodeUser,
+  type KeyPair,
 } from "@nats-io/jwt";
 import { homeFolder } from "../../host/home.ts";
 import { withLock } from "../../host/lock.ts";
@@ -15,12 +17,16 @@ import { subjects } from "../../protocol/layout.ts";
 /** The keys of one user's hub. The hub gets `serverConfig` and `hubJwt`, with which it can issue nothing. */
 export interface NatsIdentity {
   serverConfig: string;
+  accountKey: string;
+  /** The account's Ed25519 seed, in hex. */
   accountSeed: string;
   /** A bearer token proves no key, so every user can have the same one as its subject. */
   userKey: string;
   controllerJwt: string;
   hubJwt: string;
 }
+
+type Keys = Pick<NatsIdentity, "accountKey" | "accountSeed" | "userKey">;
 
 interface Access {
   publish: string;
@@ -52,8 +58,10 @@ async function newIdentity(): Promise<NatsIdentity> {
   const limits = { conn: -1, subs: -1, data: -1, payload: -1, imports: 0, exports: 0, leaf: 0 };
   const accountJwt = await encodeAccount("trust", account, { limits }, { signer: operator });
 
+  const seed = (account as KeyPair & { getRawSeed(): Uint8Array }).getRawSeed();
   const keys = {
-    accountSeed: new TextDecoder().decode(account.getSeed()),
+    accountKey: account.getPublicKey(),
+    accountSeed: Buffer.from(seed).toString("hex"),
     userKey: createUser().getPublicKey(),
   };
   return {
@@ -68,11 +76,20 @@ async function newIdentity(): Promise<NatsIdentity> {
   };
 }
 
-function bearerJwt(
-  keys: Pick<NatsIdentity, "accountSeed" | "userKey">,
-  access: Access,
-  exp?: number,
-): Promise<string> {
+function bearerJwt(keys: Keys, access: Access, exp?: number): Promise<string> {
   const user = { bearer_token: true, pub: { allow: [access.publish] }, sub: { allow: [access.subscribe] } };
-  return encodeUser("trust", keys.userKey, keys.accountSeed, user, { exp });
+  return encodeUser("trust", keys.userKey, nativeSigner(keys), user, { exp });
+}
+
+/** The library's own Ed25519 is plain JavaScript, and would add a tenth of a second to every sandbox's start. */
+function nativeSigner({ accountKey, accountSeed }: Keys): KeyPair {
+  const pkcs8 = Buffer.from(`302e020100300506032b657004220420${accountSeed}`, "hex");
+  const key = createPrivateKey({ key: pkcs8, format: "der", type: "pkcs8" });
+
+  const signer: Pick<KeyPair, "getPublicKey" | "getPrivateKey" | "sign"> = {
+    getPublicKey: () => accountKey,
+    getPrivateKey: () => pkcs8,
+    sign: (data) => sign(null, data, key),
+  };
+  return signer as KeyPair;
 }

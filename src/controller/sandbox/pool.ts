@@ -1,11 +1,14 @@
-import type { Snapshot } from "../workspace/snapshots.ts";
+import type { Entries, Snapshot } from "../workspace/snapshots.ts";
 import type { SandboxContext } from "./context.ts";
 import type { Launcher } from "./launcher.ts";
+import type { Origin } from "./origins.ts";
 import { Sandbox } from "./sandbox.ts";
 
 interface Waiting {
   image: string;
   since: number;
+  /** The files that it was given while it waited. */
+  files?: Promise<Entries>;
   /** Undefined when it failed to start. Whoever needs it then starts another, and meets the fault. */
   sandbox: Promise<Sandbox | undefined>;
 }
@@ -40,8 +43,8 @@ export class Pool {
   }
 
   /** A sandbox with its services, in which nothing has run. */
-  async take(image: string): Promise<Sandbox> {
-    if (!this.isWaiting(image)) this.dismiss();
+  async take(origin: Origin, snapshot: Snapshot): Promise<Sandbox> {
+    if (!this.isWaiting(origin.image) || (await this.holdsMoreThan(snapshot))) this.dismiss();
 
     const waiting = this.waiting;
     this.waiting = undefined;
@@ -49,20 +52,26 @@ export class Pool {
     if (sandbox?.isAlive) return sandbox;
 
     if (sandbox) this.discard(sandbox);
-    return this.startWithServices(image);
+    return this.startWithServices(origin);
   }
 
   /** Starts the next sandbox now. Given a snapshot, it will later need only what has changed since. */
-  prepare(image: string, snapshot?: Snapshot): void {
-    if (this.isWaiting(image)) return;
+  prepare(origin: Origin, snapshot?: Snapshot): void {
+    if (this.isWaiting(origin.image)) return;
     this.dismiss();
 
     const filled = async (): Promise<Sandbox> => {
-      const sandbox = await this.startWithServices(image);
+      const sandbox = await this.startWithServices(origin);
       if (snapshot) await this.orDiscard(sandbox, sandbox.sync(this.context.store, snapshot));
       return sandbox;
     };
-    this.waiting = { image, since: Date.now(), sandbox: this.track(filled().catch(() => undefined)) };
+    const files = snapshot ? this.context.store.entries(snapshot) : undefined;
+    this.waiting = {
+      image: origin.image,
+      since: Date.now(),
+      files,
+      sandbox: this.track(filled().catch(() => undefined)),
+    };
   }
 
   /** Resolves when no sandbox is being started or removed. */
@@ -92,8 +101,17 @@ export class Pool {
     await this.settled();
   }
 
-  private async startWithServices(image: string): Promise<Sandbox> {
+  /** A file that has left the project, perhaps because it is a secret, would linger among the git objects. */
+  private async holdsMoreThan(snapshot: Snapshot): Promise<boolean> {
+    const held = await this.waiting?.files;
+    const wanted = held && (await this.context.store.entries(snapshot));
+    return [...(held?.keys() ?? [])].some((path) => !wanted?.has(path));
+  }
+
+  private async startWithServices({ image, snapshot }: Origin): Promise<Sandbox> {
     const sandbox = await this.start(image);
+    sandbox.snapshot = snapshot;
+
     const services = Object.entries(this.context.settings.services);
 
     await this.orDiscard(

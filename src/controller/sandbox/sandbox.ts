@@ -43,6 +43,8 @@ export class Sandbox {
   snapshot: Snapshot = emptySnapshot;
   /** The output of the project's build or set-up, if that failed. */
   buildFailure?: string;
+  /** Until something is run or written, the workspace is known to equal `snapshot`. */
+  private isUntouched = true;
   private readonly channel: Channel;
   private readonly container: Container;
 
@@ -114,9 +116,11 @@ export class Sandbox {
   ): Promise<void> {
     if (tree !== this.snapshot) await this.sendObjects(store.pack(tree, this.snapshot));
 
+    const from = this.isUntouched && this.snapshot !== emptySnapshot ? this.snapshot : undefined;
     // A long list of paths would not fit in one message.
     const batches = batched(options.discard ?? [], 200);
-    for (const discard of batches) await this.channel.ask("checkout", { tree, tag: options.tag, discard });
+    for (const discard of batches)
+      await this.channel.ask("checkout", { tree, from, tag: options.tag, discard });
     this.snapshot = tree;
   }
 
@@ -144,6 +148,7 @@ export class Sandbox {
   async exec(command: string[], options: ExecOptions = {}): Promise<CommandResult> {
     const { folder = ".", env = {}, keepBytes = 8_000, onOutput } = options;
     const timeoutMs = (options.timeoutSeconds ?? this.limits.time) * 1000;
+    this.isUntouched = false;
 
     const { outcome, status, body } = await this.channel.ask(
       "exec",
@@ -184,6 +189,7 @@ export class Sandbox {
 
   async write(path: string, content: string): Promise<void> {
     const bytes = Buffer.from(content);
+    this.isUntouched = false;
 
     for (let offset = 0; offset === 0 || offset < bytes.length; offset += chunkBytes) {
       const body = bytes.subarray(offset, offset + chunkBytes);

@@ -8,6 +8,7 @@ import type { SandboxContext } from "./context.ts";
 import { Environments, type Manifest, type Needs } from "./environments.ts";
 import { SandboxLostError } from "./faults.ts";
 import type { Launcher } from "./launcher.ts";
+import { Origins } from "./origins.ts";
 import { Pool } from "./pool.ts";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -28,6 +29,7 @@ export class Sandboxes {
   private readonly keepOneReady: boolean;
   private readonly pool: Pool;
   private readonly environments: Environments;
+  private readonly origins: Origins;
 
   constructor(launcher: Launcher, context: SandboxContext, options: SandboxOptions) {
     this.launcher = launcher;
@@ -36,6 +38,7 @@ export class Sandboxes {
     this.keepOneReady = options.keepOneReady;
     this.pool = new Pool(launcher, context);
     this.environments = new Environments(launcher, context, this.pool);
+    this.origins = new Origins(launcher, context, this.pool);
   }
 
   /** Starts the hub while other work goes on. If that fails, whoever needs the hub meets the fault. */
@@ -45,21 +48,24 @@ export class Sandboxes {
 
   /** Starts a sandbox like the project's last one, before there is a snapshot to say whether it will do. */
   anticipate(): void {
-    const image = this.context.facts.get("lastImage", this.context.store.project.root);
-    if (image) this.pool.prepare(image);
+    const { last } = this.origins;
+    if (last) this.pool.prepare(last);
   }
 
   /** A sandbox in which nothing but the project's build has run. Give it back with `release`. */
   async lease(snapshot: Snapshot): Promise<Sandbox> {
-    const { store, facts } = this.context;
+    const { store } = this.context;
     const [needs, tag] = await Promise.all([this.needs(snapshot), nearestTag(store)]);
     const image = await (needs ? this.environments.imageFor(needs) : this.launcher.ensureImage({}));
 
-    const sandbox = await this.pool.take(image);
+    // A sandbox that waits is filled while it does, so only a one-shot command gains by a new origin.
+    const origin = await (this.keepOneReady
+      ? this.origins.find(image)
+      : this.origins.refresh(image, snapshot));
+    const sandbox = await this.pool.take(origin, snapshot);
     await this.pool.orDiscard(sandbox, this.setUp(sandbox, snapshot, needs, tag));
 
-    facts.set("lastImage", store.project.root, image);
-    if (this.keepOneReady) this.pool.prepare(image, snapshot);
+    if (this.keepOneReady) this.pool.prepare(origin, snapshot);
     return sandbox;
   }
 

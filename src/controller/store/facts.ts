@@ -1,3 +1,4 @@
+import type { Origin } from "../sandbox/origins.ts";
 import type { Database } from "./database.ts";
 
 interface FactValues {
@@ -7,8 +8,8 @@ interface FactValues {
   hostAnswer: boolean;
   /** By image, package manager and mirrors: the hosts that fetching one known package contacts. */
   learnedHosts: string[];
-  /** By project: the image of its last sandbox, so that the next can start before the snapshot is taken. */
-  lastImage: string;
+  /** By project: that of its last sandbox, so that the next can start before the snapshot is taken. */
+  origin: Origin;
   /** By image, and by project: when it was last used, in milliseconds. */
   lastUse: number;
   projectUse: number;

@@ -18,7 +18,7 @@ export async function prune(workplace: Workplace, all: boolean): Promise<Pruned>
 
   const kept = new Set(all ? [] : currentRecipes().map(({ name }) => name));
   for (const image of await cachedImages(engine, facts)) {
-    if (kept.has(image.name) || !(await removeImage(engine, facts, image))) continue;
+    if (kept.has(image.name) || !(await removeImage(engine, facts, image.name))) continue;
 
     pruned.images.push(image.name);
     pruned.bytes += image.bytes;

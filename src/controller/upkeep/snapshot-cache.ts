@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { git } from "../../host/git.ts";
 import { withLock } from "../../host/lock.ts";
 import type { Database } from "../store/database.ts";
@@ -38,10 +39,11 @@ export async function trimSnapshots(database: Database, facts: Facts, maxBytes: 
     const isIdle = Date.now() - lastUse > inUseHours * 3600_000 || !existsSync(store.project.root);
     if (needed.length === 0 && isIdle) {
       rmSync(store.folder, { recursive: true, force: true });
-      facts.forget("projectUse", store.project.root);
+      for (const kind of ["projectUse", "origin"] as const) facts.forget(kind, store.project.root);
       freed += bytes;
     } else {
-      await withLock(store.folder, () => keepOnly(store, needed));
+      const origin = facts.get("origin", store.project.root);
+      await withLock(store.folder, () => keepOnly(store, origin ? [...needed, origin.snapshot] : needed));
       freed += Math.max(0, bytes - (await sizeOf(store)));
     }
   }
@@ -50,7 +52,11 @@ export async function trimSnapshots(database: Database, facts: Facts, maxBytes: 
 
 /** Git also keeps what the store's index holds, which is the last snapshot of the working tree. */
 async function keepOnly(store: SnapshotStore, snapshots: string[]): Promise<void> {
-  const input = snapshots.map((snapshot) => `update refs/kept/${snapshot} ${snapshot}\n`).join("");
+  const input = [...new Set(snapshots)]
+    .map((snapshot) => `update refs/kept/${snapshot} ${snapshot}\n`)
+    .join("");
+  for (const old of ["refs/kept", "packed-refs"])
+    rmSync(join(store.folder, old), { recursive: true, force: true });
   await git(["update-ref", "--stdin"], store.options({ input }));
   await git(["gc", "--quiet", `--prune=${inUseHours}.hours.ago`], store.options());
 }

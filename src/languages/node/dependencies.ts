@@ -1,13 +1,17 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import intersects from "semver/ranges/intersects.js";
-import validRange from "semver/ranges/valid.js";
 import { places } from "../../protocol/layout.ts";
 import type { DependencyPlan, ProjectView } from "../profile.ts";
 import { shellWords } from "../shell.ts";
-import { pinnedVersion } from "../version.ts";
 import { lockFiles, type NodeManager, nodeManager, toolScript } from "./managers.ts";
-import { installScripts, type PackageJson, readPackageJson } from "./package-json.ts";
+import {
+  installScripts,
+  type PackageJson,
+  packagesWithInstallScripts,
+  readPackageJson,
+  reducedPackageJson,
+} from "./package-json.ts";
+import { nodeVersion, versionFiles } from "./version.ts";
 
 export const settingsFiles = [
   ".npmrc",
@@ -17,12 +21,6 @@ export const settingsFiles = [
   "pnpm-workspace.yaml",
   ".pnpmfile.cjs",
 ];
-
-const versionFiles = [".nvmrc", ".node-version"];
-
-// In order of preference. The first is the image's default.
-const nodeMajors = ["24", "22", "20", "26", "18", "16"];
-const longTermNames: Record<string, string> = { gallium: "16", hydrogen: "18", iron: "20", jod: "22" };
 
 // With Node's own headers at hand, node-gyp compiles native packages without the network.
 const localHeaders =
@@ -43,10 +41,11 @@ export async function nodeDependencies(project: ProjectView): Promise<Dependency
     manager: manager.package ?? manager.name,
     version: nodeVersion(root, texts),
     files: [...new Set([...own, ...namedFiles(project, own, texts)])],
+    reduced: new Map(members.map((path) => [path, reducedPackageJson(texts.get(path))])),
     tool: toolScript(manager),
     probe: `echo '{"dependencies":{"is-number":"7.0.0"}}' >package.json; ${manager.install}`,
     fetch: hasManifest ? `${manager.install}\nrm -rf ~/.npm ~/.cache/yarn ~/.cache/pnpm` : undefined,
-    compile: hasManifest ? compileStep(manager, members, texts) : undefined,
+    compile: hasManifest ? compileScript(manager, texts.get("package-lock.json")) : undefined,
     build: buildScript(manager, members, texts),
     add: { runtime: `${manager.add} "$@"`, development: `${manager.add} ${manager.developmentFlag} "$@"` },
     env: {
@@ -105,37 +104,15 @@ function namedFiles(project: ProjectView, own: string[], texts: Map<string, stri
   );
 }
 
-function compileStep(
-  manager: NodeManager,
-  members: string[],
-  texts: Map<string, string>,
-): DependencyPlan["compile"] {
-  // The project's own scripts need its source, so they wait for the build.
-  const withoutScripts = (path: string): [string, string] => {
-    const text = texts.get(path) ?? "";
-    return [path, text.replace(new RegExp(`"(${installScripts.join("|")})"(?=\\s*:)`, "g"), '"deferred:$1"')];
-  };
-  const replace = new Map(members.map(withoutScripts));
+function compileScript(manager: NodeManager, lock = ""): string | undefined {
+  if (manager.name !== "npm" || !lock.includes('"packages"')) return `${localHeaders}\n${manager.rebuild}`;
 
-  const lock = texts.get("package-lock.json") ?? "";
-  if (manager.name !== "npm" || !lock.includes('"packages"'))
-    return { script: `${localHeaders}\n${manager.rebuild}`, replace };
-
-  // One at a time, so that a script that wants the network does not stop the others.
-  const packages = readPackageJson(lock).packages as Record<
-    string,
-    { hasInstallScript?: boolean; os?: string[] }
-  >;
-  const names = Object.entries(packages ?? {})
-    .filter(
-      ([path, entry]) =>
-        path.includes("node_modules/") && entry?.hasInstallScript && entry.os?.[0] !== "darwin",
-    )
-    .map(([path]) => path.split("node_modules/").at(-1) ?? "");
+  const names = packagesWithInstallScripts(lock);
   if (names.length === 0) return undefined;
 
-  const each = `for name in ${shellWords(...new Set(names))}; do npm rebuild -- "$name" || failed=1; done`;
-  return { script: `${localHeaders}\n${each}; [ -z "$failed" ]`, replace };
+  // One at a time, so that a script that wants the network does not stop the others.
+  const each = `for name in ${shellWords(...names)}; do npm rebuild -- "$name" || failed=1; done`;
+  return `${localHeaders}\n${each}; [ -z "$failed" ]`;
 }
 
 function buildScript(
@@ -154,15 +131,4 @@ function buildScript(
       .flatMap((name) => (scripts[name] ? [`(cd ${folder} && ${run} ${name})`] : []));
   });
   return steps.length > 0 ? [localHeaders, ...steps].join("\n") : undefined;
-}
-
-function nodeVersion(root: PackageJson, texts: Map<string, string>): string | undefined {
-  const pinned = pinnedVersion(texts, versionFiles, "node(?:js)?") ?? root.volta.node ?? "";
-  const range = validRange(root.engines.node) ?? "*";
-
-  const major =
-    /^v?(\d+)/.exec(pinned)?.[1] ??
-    longTermNames[pinned.toLowerCase().replace("lts/", "")] ??
-    nodeMajors.find((candidate) => intersects(range, `${candidate}.x`));
-  return major === nodeMajors[0] ? undefined : major;
 }

@@ -46,3 +46,38 @@ export function lockedPackageFields(text: string): unknown {
     scripts: Object.fromEntries(Object.entries(scripts).filter(([name]) => lockedScript.test(name))),
   };
 }
+
+const irrelevantFields = [
+  "scripts",
+  "description",
+  "keywords",
+  "files",
+  "main",
+  "module",
+  "types",
+  "exports",
+  "jest",
+];
+
+/** A manifest for a fetch. The project's own scripts are left out too: they need its source, and wait for the build. */
+export function reducedPackageJson(text = ""): string {
+  try {
+    const fields = Object.entries(JSON.parse(text)).filter(([name]) => !irrelevantFields.includes(name));
+    return JSON.stringify(Object.fromEntries(fields), null, 2);
+  } catch {
+    return text;
+  }
+}
+
+export function packagesWithInstallScripts(lock: string): string[] {
+  const entry = z.object({ hasInstallScript: z.boolean().optional(), os: z.array(z.string()).optional() });
+  const packages = z.record(z.string(), entry.catch({})).catch({}).parse(readPackageJson(lock).packages);
+
+  const names = Object.entries(packages)
+    .filter(
+      ([path, { hasInstallScript, os }]) =>
+        path.includes("node_modules/") && hasInstallScript && os?.[0] !== "darwin",
+    )
+    .map(([path]) => path.split("node_modules/").at(-1) ?? "");
+  return [...new Set(names)];
+}

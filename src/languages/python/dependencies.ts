@@ -6,7 +6,7 @@ import type { DependencyPlan, ProjectView } from "../profile.ts";
 import { shellWords } from "../shell.ts";
 import { pinnedVersion } from "../version.ts";
 import { developmentName, type PythonManager, pip, poetry, uv } from "./managers.ts";
-import { type Pyproject, readPyproject } from "./pyproject.ts";
+import { type Pyproject, readPyproject, reducedPyproject } from "./pyproject.ts";
 
 export const rootFiles = ["uv.lock", "uv.toml", "poetry.lock", "setup.py", "setup.cfg"];
 
@@ -44,6 +44,7 @@ export async function pythonDependencies(project: ProjectView): Promise<Dependen
     manager,
     version: pythonVersion(pyproject, texts),
     files: [...new Set([...own, ...namedFiles(project, own, texts)])],
+    reduced: new Map(members.map((path) => [path, reducedPyproject(texts.get(path))])),
     tool: `uv venv --quiet --no-project --allow-existing ${places.environment}\n${tool}`,
     probe: "uv pip install six",
     fetch: [

@@ -1,4 +1,4 @@
-import { parse } from "smol-toml";
+import { parse, stringify } from "smol-toml";
 import * as z from "zod";
 
 const table = z.record(z.string(), z.unknown()).catch({});
@@ -40,4 +40,19 @@ export function lockedPyprojectFields(text: string): unknown {
   const { project = {}, ...tables } = parse(text);
   const locked = Object.entries(project).filter(([name]) => !freeFields.includes(name));
   return structuredClone({ ...tables, project: Object.fromEntries(locked) });
+}
+
+const irrelevantKeys = { project: ["description", "scripts"], tool: ["pytest", "ruff", "mypy", "coverage"] };
+
+/** A manifest for a fetch. */
+export function reducedPyproject(text = ""): string {
+  try {
+    const tables = parse(text);
+    for (const [name, keys] of Object.entries(irrelevantKeys)) {
+      for (const key of keys) Reflect.deleteProperty(Object(tables[name]), key);
+    }
+    return stringify(tables);
+  } catch {
+    return text;
+  }
 }

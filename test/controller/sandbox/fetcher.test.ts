@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { trust } from "../../support/cli.ts";
 import { dockerLines } from "../../support/docker.ts";
@@ -28,7 +29,7 @@ async function behindMirror(network = {}) {
 }
 
 const project = (dependencies: object) =>
-  folderWith({ "package.json": JSON.stringify({ description: randomUUID(), dependencies }) });
+  folderWith({ "package.json": JSON.stringify({ name: randomUUID(), dependencies }) });
 const exec = (cwd: string, script: string) => trust(["exec", "--", "sh", "-c", script], { cwd });
 
 it("fetches through the user's mirror, CA and upstream proxy, once, and keeps the token out of the result", async () => {
@@ -42,7 +43,12 @@ it("fetches through the user's mirror, CA and upstream proxy, once, and keeps th
   expect(requests).toContain("registry /greeter.tgz");
   expect(requests).not.toContain("files /from-install-script");
 
-  writeFiles(cwd, { "index.js": "// Source is no part of the cache key." });
+  // Neither source nor scripts are part of the cache key.
+  const manifest = {
+    ...JSON.parse(readFileSync(`${cwd}/package.json`, "utf8")),
+    scripts: { start: "node ." },
+  };
+  writeFiles(cwd, { "index.js": "", "package.json": JSON.stringify(manifest) });
   const seen = await exec(cwd, "cat node_modules/scripted/seen.json");
   expect(JSON.parse(seen.stdout)).toMatchObject({ network: false, npmrc: false });
   expect(seen.stderr).toBe("");
@@ -55,7 +61,7 @@ it("fetches through the user's mirror, CA and upstream proxy, once, and keeps th
   expect(search.stdout).toBe("searched\n");
 
   const { facts } = await controllerIn(cwd);
-  const image = dockerLines("inspect", facts.get("lastImage", cwd)).join("");
+  const image = dockerLines("inspect", facts.get("origin", cwd).image).join("");
   expect(image).not.toContain(registry.token);
   expect(JSON.parse(image)[0].Config.Env).toContain("TRUST_NATS_JWT=");
   expect(facts.all("learnedHosts").map(([, hosts]) => hosts)).toEqual([[`${registry.address}:8443`]]);
@@ -101,7 +107,7 @@ it.each([true, false])("asks about another host once, and remembers the answer %
   const controller = await controllerIn(cwd, confirm);
 
   for (const _again of [1, 2]) {
-    writeFiles(cwd, { "package.json": JSON.stringify({ description: randomUUID(), dependencies }) });
+    writeFiles(cwd, { "package.json": JSON.stringify({ name: randomUUID(), dependencies }) });
     expect(
       await controller.lease().then(
         () => "leased",
@@ -119,7 +125,7 @@ it("gives a fetch only the manifests", async () => {
   const controller = await controllerIn(cwd);
   await controller.lease();
 
-  const image = controller.facts.get("lastImage", cwd);
+  const image = controller.facts.get("origin", cwd).image;
   expect(dockerLines("run", "--rm", "--network=none", "--entrypoint=ls", image, "/workspace")).toEqual([
     "node_modules",
     "package.json",

@@ -22,7 +22,10 @@ export async function setup(context: StageContext, start: State): Promise<Outcom
 
   const project = await viewOf(store, start.base);
   const runner = await detectRunner(profile, project, settings.language.test_framework);
-  const withSpec = await store.write(start.base, [{ path: specPath(spec.id), content: spec.text }]);
+  // A SPEC that the user has edited is in the snapshot already, byte for byte.
+  const path = specPath(spec.id);
+  const isThere = (await store.entries(start.snapshot)).has(path);
+  const withSpec = await store.write(start.snapshot, isThere ? [] : [{ path, content: spec.text }]);
   const documented = withMilestone(
     { ...start, snapshot: withSpec, runner: runner.name },
     "spec",

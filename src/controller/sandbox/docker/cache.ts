@@ -40,7 +40,7 @@ export async function trimImageCache(engine: Engine, facts: Facts, maxBytes: num
   const removed: CachedImage[] = [];
   for (const image of idle) {
     if (excess <= 0) break;
-    if (!(await removeImage(engine, facts, image))) continue;
+    if (!(await removeImage(engine, facts, image.name))) continue;
 
     excess -= image.bytes;
     removed.push(image);
@@ -49,7 +49,7 @@ export async function trimImageCache(engine: Engine, facts: Facts, maxBytes: num
 }
 
 /** False when a container is using the image. */
-export async function removeImage({ docker }: Engine, facts: Facts, { name }: CachedImage): Promise<boolean> {
+export async function removeImage({ docker }: Engine, facts: Facts, name: string): Promise<boolean> {
   const removed = await docker
     .getImage(name)
     .remove()

@@ -52,7 +52,13 @@ export class DockerContainer {
     const container = await engine.docker.createContainer({
       Image: image,
       Entrypoint: [`${places.runtime}/bin/init`, "--"],
-      Cmd: [`${places.runtime}/bin/node`, `${places.runtime}/runner.cjs`],
+      // Fewer threads and a smaller heap make the runner quicker to start, and quicker to fork.
+      Cmd: [
+        `${places.runtime}/bin/node`,
+        "--v8-pool-size=1",
+        "--max-semi-space-size=2",
+        `${places.runtime}/runner.cjs`,
+      ],
       Env: assignments(env),
       User: `${sandboxUser}:${sandboxUser}`,
       WorkingDir: places.workspace,

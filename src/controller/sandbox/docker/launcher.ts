@@ -4,7 +4,7 @@ import type { SandboxContext } from "../context.ts";
 import { SandboxLostError } from "../faults.ts";
 import type { Bus, Container, ImageRecipe, Launcher } from "../launcher.ts";
 import { natsIdentity, sandboxJwt } from "../nats-identity.ts";
-import { trimImageCache } from "./cache.ts";
+import { removeImage, trimImageCache } from "./cache.ts";
 import { DockerContainer, environmentName } from "./container.ts";
 import { type Engine, engineFault, findEngine, reach, statusOf, unlessMissing } from "./engine.ts";
 import { connectToHub, type Hub } from "./hub.ts";
@@ -57,10 +57,16 @@ export class DockerLauncher implements Launcher {
     return this.named(() => this.images.ensure(hubRecipe()));
   }
 
-  findEnvironment(key: string): Promise<string | undefined> {
-    return this.named(async () =>
-      (await this.images.has(environmentName(key))) ? environmentName(key) : undefined,
-    );
+  async findEnvironment(key: string): Promise<string | undefined> {
+    return (await this.hasImage(environmentName(key))) ? environmentName(key) : undefined;
+  }
+
+  hasImage(image: string): Promise<boolean> {
+    return this.named(() => this.images.has(image));
+  }
+
+  async removeImage(image: string): Promise<void> {
+    await removeImage(this.engine, this.context.facts, image);
   }
 
   async start(image: string, env: Record<string, string>): Promise<Container> {
