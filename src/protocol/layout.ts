@@ -28,6 +28,9 @@ export const heartbeatMs = 3_000;
 /** A runner that hears nothing for this long has lost its controller, and exits. */
 export const silenceMs = 30_000;
 
+/** The runner's exit status when it cannot reach the hub. */
+export const unreachableStatus = 69;
+
 export const subjects = {
   toRunner: (sandbox: string): string => `sandbox.${sandbox}.in`,
   fromRunner: (sandbox: string): string => `sandbox.${sandbox}.out`,

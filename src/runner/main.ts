@@ -1,7 +1,7 @@
 import { connect } from "@nats-io/transport-node";
 import { bridge } from "../protocol/bridge.ts";
 import { decodeFrame, encodeFrame } from "../protocol/frame.ts";
-import { places, silenceMs, subjects } from "../protocol/layout.ts";
+import { places, silenceMs, subjects, unreachableStatus } from "../protocol/layout.ts";
 import type { FromRunner, ToRunner } from "../protocol/messages.ts";
 import { Commands } from "./commands.ts";
 import { readChunk, writeChunk } from "./files.ts";
@@ -23,11 +23,8 @@ async function main(): Promise<void> {
   const commands = new Commands(imageEnv);
 
   const port = await bridge({ host: "127.0.0.1", port: 0 }, { path: places.natsSocket });
-  const bus = await connect({
-    servers: `127.0.0.1:${port}`,
-    authenticator: () => ({ jwt }),
-    reconnect: false,
-  });
+  const options = { servers: `127.0.0.1:${port}`, authenticator: () => ({ jwt }), reconnect: false };
+  const bus = await connect(options).catch(() => process.exit(unreachableStatus));
   const send = (message: FromRunner, body?: Buffer): void => {
     bus.publish(subjects.fromRunner(sandbox), encodeFrame(message, body));
   };

@@ -11,6 +11,14 @@ const losses = {
     "The sandbox broke the protocol",
     "Code in it may be tampering with the runner. Read the change.",
   ],
+  no_socket: [
+    "The sandbox could not reach the hub's socket",
+    "Under gVisor, register the runtime with --host-uds=open.",
+  ],
+  unfit_image: [
+    "The runner cannot start in the sandbox's image",
+    "Use a sandbox.image with glibc 2.28 or later.",
+  ],
   hub_stopped: ["The hub stopped", "Try again, and trust starts a new one."],
   engine_stopped: ["The container engine stopped", "Start it, then try again."],
   image_removed: ["The sandbox's image was removed", "Try again, and trust makes it anew."],

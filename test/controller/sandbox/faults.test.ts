@@ -94,6 +94,21 @@ it("names an engine that restarted, and waits for it", async () => {
   expect(notice).toMatch(/^The container engine stopped/);
 });
 
+it("outlasts an engine that refuses work while it shuts down", async () => {
+  const { hub } = ownHome();
+  const engine = await engineInFront();
+  const real = { ...process.env };
+  vi.stubEnv("DOCKER_HOST", engine.address);
+
+  const notice = await surviving(() => {
+    engine.refusal = "database not open";
+    vi.stubEnv("DOCKER_HOST", real.DOCKER_HOST);
+    dockerLines("kill", hub());
+    setTimeout(() => Object.assign(engine, { refusal: undefined }), 3_000);
+  });
+  expect(notice).toMatch(/^The hub stopped/);
+});
+
 it("names a runner that was killed for memory, and does not try again", async () => {
   ownHome({ limits: { memory: "128MB" } });
   const controller = await controllerIn(folderWith());

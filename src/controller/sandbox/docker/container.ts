@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import type Docker from "dockerode";
 import { UsageError } from "../../../host/errors.ts";
 import { HeadAndTail } from "../../../protocol/head-and-tail.ts";
-import { places, sandboxUser } from "../../../protocol/layout.ts";
+import { places, sandboxUser, unreachableStatus } from "../../../protocol/layout.ts";
 import type { SandboxSettings, Service } from "../../config/sandbox-settings.ts";
 import { SandboxLostError } from "../faults.ts";
 import { type Engine, labels } from "./engine.ts";
@@ -98,11 +98,8 @@ export class DockerContainer {
     const events = await docker.getEvents({ since: this.created, until: Date.now() / 1000, filters });
     if ((await text(events)).includes('"oom"')) return new SandboxLostError("out_of_memory");
 
-    const cannotStart = status === 126 || status === 127;
-    return new SandboxLostError(
-      "killed",
-      cannotStart ? "its image cannot run the runner, which needs glibc 2.28." : undefined,
-    );
+    if (status === unreachableStatus) return new SandboxLostError("no_socket");
+    return new SandboxLostError(status === 126 || status === 127 ? "unfit_image" : "killed");
   }
 
   async startService(service: Service): Promise<{ ended: Promise<string> }> {

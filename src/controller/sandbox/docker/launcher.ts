@@ -6,7 +6,15 @@ import type { Bus, Container, ImageRecipe, Launcher } from "../launcher.ts";
 import { natsIdentity, sandboxJwt } from "../nats-identity.ts";
 import { removeImage, trimImageCache } from "./cache.ts";
 import { DockerContainer, environmentName } from "./container.ts";
-import { type Engine, engineFault, findEngine, reach, statusOf, unlessMissing } from "./engine.ts";
+import {
+  type Engine,
+  EngineError,
+  engineFault,
+  findEngine,
+  reach,
+  statusOf,
+  unlessMissing,
+} from "./engine.ts";
 import { connectToHub, type Hub } from "./hub.ts";
 import { Images } from "./images.ts";
 import { type Reaper, startReaper } from "./reaper.ts";
@@ -124,7 +132,7 @@ export class DockerLauncher implements Launcher {
   private async connectedHub(): Promise<Hub> {
     this.reaper ??= startReaper(this.engine.address, this.owner);
 
-    this.hub ??= this.named(() => this.connect());
+    this.hub ??= this.hubWasLost ? this.reconnect() : this.named(() => this.connect());
     const connecting = this.hub;
     const forget = (): void => {
       if (this.hub === connecting) this.hub = undefined;
@@ -150,6 +158,21 @@ export class DockerLauncher implements Launcher {
       for (const container of this.containers) container.hubClosed(hub.id);
     });
     return hub;
+  }
+
+  /** An engine that is shutting down kills the hub first, and then refuses work for a while before it goes. */
+  private async reconnect(): Promise<Hub> {
+    const deadline = performance.now() + engineRestartMs;
+
+    for (;;) {
+      try {
+        return await this.named(() => this.connect());
+      } catch (error) {
+        const mayPass = error instanceof EngineError || error instanceof SandboxLostError;
+        if (!mayPass || performance.now() > deadline) throw error;
+        await sleep(3_000);
+      }
+    }
   }
 
   private recipe({ toolchain, version }: ImageRecipe): Promise<Recipe> {
@@ -221,6 +244,8 @@ export class DockerLauncher implements Launcher {
 
   private async untilEngineReturns(): Promise<void> {
     const deadline = performance.now() + engineRestartMs;
+    if (await this.outage())
+      this.context.attendant.notice("The container engine is away. Waiting a minute for it.");
     while ((await this.outage()) && performance.now() < deadline) await sleep(250);
 
     await findEngine();
