@@ -1,5 +1,6 @@
 import { Command, Errors } from "@oclif/core";
-import { codeOf, exitCodes, InfrastructureError, messageOf, TrustError, UsageError } from "../host/errors.ts";
+import { DiskFullError, meansDiskFull } from "../host/disk.ts";
+import { codeOf, exitCodes, messageOf, TrustError, UsageError } from "../host/errors.ts";
 import { sharedFlags } from "./shared-flags.ts";
 import { printProgress, printResult } from "./terminal.ts";
 
@@ -34,10 +35,8 @@ export abstract class TrustCommand extends Command {
       const message = error.message.replace(/\nSee more help with --help$/, "");
       return new UsageError(message, `See \`trust ${this.id?.replaceAll(":", " ")} --help\`.`);
     }
-    if (codeOf(error) === "ENOSPC" || codeOf(error) === "SQLITE_FULL") {
-      const remedy = "Free some space (`trust prune` removes trust's caches), then try again.";
-      return new InfrastructureError("The disk is full.", remedy);
-    }
+    if (meansDiskFull(messageOf(error)) || codeOf(error) === "SQLITE_IOERR_SHMSIZE")
+      return new DiskFullError("The disk");
 
     const remedy = `This is a bug in trust. Please report it, with this trace:\n${(error as Error).stack}`;
     return { name: "InternalError", message: messageOf(error), remedy, exitCode: exitCodes.noAnswer };

@@ -1,8 +1,6 @@
 import { Flags } from "@oclif/core";
-import { terminalAttendant } from "../cli/attendant.ts";
 import { TrustCommand } from "../cli/trust-command.ts";
 import { prune } from "../controller/upkeep/prune.ts";
-import { openWorkplace } from "../controller/workplace.ts";
 import { counted, formatSize } from "../host/units.ts";
 
 export default class Prune extends TrustCommand {
@@ -16,7 +14,7 @@ export default class Prune extends TrustCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Prune);
-    const removed = await prune(await openWorkplace(terminalAttendant(flags)), flags.all);
+    const removed = await prune(flags.all);
 
     this.print(
       removed,

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { DiskFullError, meansDiskFull } from "./disk.ts";
 import { codeOf, InfrastructureError, TrustError, UsageError } from "./errors.ts";
 
 export interface GitOptions {
@@ -93,9 +94,7 @@ function startFault(cause: Error): TrustError {
   return new GitError(`git did not start: ${cause.message}`, "Try again.", { cause });
 }
 
-function exitFault(args: string[], output: string): GitError {
-  const remedy = output.includes("No space left on device")
-    ? "The disk is full. Free some space (`trust prune` removes trust's caches), then try again."
-    : "Fix what git reports, then try again.";
-  return new GitError(`git ${args[0]} failed: ${output.trim()}`, remedy);
+function exitFault(args: string[], output: string): TrustError {
+  if (meansDiskFull(output)) return new DiskFullError("The disk");
+  return new GitError(`git ${args[0]} failed: ${output.trim()}`, "Fix what git reports, then try again.");
 }

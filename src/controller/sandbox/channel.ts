@@ -1,4 +1,5 @@
 import type { NatsConnection, Subscription } from "@nats-io/transport-node";
+import { DiskFullError, meansDiskFull } from "../../host/disk.ts";
 import { decodeFrame, encodeFrame } from "../../protocol/frame.ts";
 import { heartbeatMs, outputWindow, subjects } from "../../protocol/layout.ts";
 import {
@@ -9,7 +10,7 @@ import {
   type Operation,
   type Requests,
 } from "../../protocol/messages.ts";
-import { DiskFullError, meansDiskFull, RunnerError, SandboxLostError } from "./faults.ts";
+import { RunnerError, SandboxLostError } from "./faults.ts";
 
 export type OutputSink = (stream: "stdout" | "stderr", chunk: Buffer) => void | Promise<void>;
 

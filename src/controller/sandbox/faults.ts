@@ -43,15 +43,6 @@ export class SandboxLostError extends InfrastructureError {
   }
 }
 
-export class DiskFullError extends InfrastructureError {
-  override readonly name = "DiskFullError";
-
-  constructor(options?: ErrorOptions) {
-    const remedy = "Free some space (`trust prune` removes trust's caches), then try again.";
-    super("The container engine's disk is full.", remedy, options);
-  }
-}
-
 /** The runner could not do what it was asked, such as reading a file that is not there. */
 export class RunnerError extends InfrastructureError {
   override readonly name = "RunnerError";
@@ -66,8 +57,4 @@ export class RunnerError extends InfrastructureError {
 /** The project's dependencies could not be fetched. */
 export class FetchError extends InfrastructureError {
   override readonly name = "FetchError";
-}
-
-export function meansDiskFull(message: string): boolean {
-  return /no space left on device|ENOSPC/i.test(message);
 }

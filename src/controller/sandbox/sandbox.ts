@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { NatsConnection } from "@nats-io/transport-node";
+import { DiskFullError } from "../../host/disk.ts";
 import { InfrastructureError, UsageError } from "../../host/errors.ts";
 import { formatSize } from "../../host/units.ts";
 import { headAndTail } from "../../protocol/head-and-tail.ts";
@@ -9,7 +10,7 @@ import type { ChangedPath, Requests } from "../../protocol/messages.ts";
 import type { Limits, Service } from "../config/sandbox-settings.ts";
 import { emptySnapshot, type Snapshot, type SnapshotStore } from "../workspace/snapshots.ts";
 import { Channel, type OutputSink } from "./channel.ts";
-import { DiskFullError, RunnerError, SandboxLostError } from "./faults.ts";
+import { RunnerError, SandboxLostError } from "./faults.ts";
 import type { Container, Launcher } from "./launcher.ts";
 
 export interface ExecOptions {

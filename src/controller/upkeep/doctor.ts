@@ -67,12 +67,12 @@ async function engine({ engine: { docker, address, isPodman } }: DockerLauncher)
   return { status: "failed", detail: `${detail} cannot limit memory or processes`, remedy };
 }
 
-async function images(launcher: DockerLauncher, { facts, settings }: Workplace): Promise<Finding> {
+async function images(launcher: DockerLauncher, { settings }: Workplace): Promise<Finding> {
   const missing: string[] = [];
   for (const { name, title } of currentRecipes())
     if (!(await launcher.images.idOf(name))) missing.push(title);
 
-  const bytes = (await cachedImages(launcher.engine, facts)).reduce((sum, image) => sum + image.bytes, 0);
+  const bytes = (await cachedImages(launcher.engine)).reduce((sum, image) => sum + image.bytes, 0);
   const size = `${formatSize(bytes)} of ${formatSize(settings.sandbox.cache_size)} (sandbox.cache_size)`;
   if (missing.length === 0) return { status: "ok", detail: `all built; ${size}` };
 

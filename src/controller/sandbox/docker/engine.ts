@@ -3,9 +3,10 @@ import type { IncomingMessage } from "node:http";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import Docker from "dockerode";
+import { DiskFullError, meansDiskFull } from "../../../host/disk.ts";
 import { codeOf, InfrastructureError, messageOf, TrustError, UsageError } from "../../../host/errors.ts";
 import { readStateFile } from "../../../host/state-file.ts";
-import { DiskFullError, meansDiskFull, SandboxLostError } from "../faults.ts";
+import { SandboxLostError } from "../faults.ts";
 
 export const labels = {
   managed: "trust.managed",
@@ -88,7 +89,7 @@ export function engineFault(cause: unknown): unknown {
   if (cause instanceof TrustError) return cause;
 
   const message = (cause as { json?: { message?: string } }).json?.message ?? messageOf(cause);
-  if (meansDiskFull(message)) return new DiskFullError({ cause });
+  if (meansDiskFull(message)) return new DiskFullError();
   if (
     /^(ECONNREFUSED|ECONNRESET|ENOENT|EPIPE)$/.test(codeOf(cause) ?? "") &&
     !(cause as { path?: string }).path

@@ -1,11 +1,11 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import { DiskFullError, meansDiskFull } from "../../../host/disk.ts";
 import { InfrastructureError, messageOf } from "../../../host/errors.ts";
 import { withLock } from "../../../host/lock.ts";
 import { formatDuration } from "../../../host/units.ts";
 import { HeadAndTail } from "../../../protocol/head-and-tail.ts";
 import type { SandboxContext } from "../context.ts";
-import { DiskFullError, meansDiskFull } from "../faults.ts";
 import { caBundle, hostAlias, noProxy, upstreamProxy } from "../network.ts";
 import { type Engine, labels, unlessMissing } from "./engine.ts";
 import { namePrefix, type Recipe } from "./recipes.ts";

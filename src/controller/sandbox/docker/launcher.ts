@@ -74,7 +74,7 @@ export class DockerLauncher implements Launcher {
   }
 
   async removeImage(image: string): Promise<void> {
-    await removeImage(this.engine, this.context.facts, image);
+    await removeImage(this.engine, image);
   }
 
   async start(image: string, env: Record<string, string>): Promise<Container> {
