@@ -1,5 +1,5 @@
 // Bundles the CLI into dist/ and writes oclif's manifest, so that a command loads only what it uses.
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Plugin } from "@oclif/core";
@@ -34,6 +34,16 @@ const withoutRemoteDocker = {
   },
 };
 
+// `import text from "./file?raw"`, as vitest also understands it.
+const rawText = {
+  name: "raw-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /./ }, ({ path, suffix }) =>
+      suffix === "?raw" ? { contents: readFileSync(path), loader: "text" } : undefined,
+    );
+  },
+};
+
 const commands = readdirSync(`${root}/src/commands`, { recursive: true })
   .filter((file) => file.endsWith(".ts"))
   .map((file) => ({ in: `src/commands/${file}`, out: `commands/${file.slice(0, -3)}` }));
@@ -52,10 +62,9 @@ await build({
   splitting: true,
   chunkNames: "[name]-[hash]",
   banner: { js: commonJsGlobals },
-  loader: { ".md": "text", ".yaml": "text" },
   // Everything is bundled but the packages under "dependencies", which hold native or wasm files.
   external: [...Object.keys(dependencies), "typescript", "ts-node"],
-  plugins: [withoutRemoteDocker],
+  plugins: [withoutRemoteDocker, rawText],
 });
 
 await build({

@@ -1,4 +1,4 @@
-import { Flags } from "@oclif/core";
+import { Errors, Flags } from "@oclif/core";
 import { parseDuration } from "../host/units.ts";
 
 /** In seconds. */
@@ -7,6 +7,6 @@ export const durationFlag = Flags.custom<number>({
   async parse(text: string): Promise<number> {
     const seconds = parseDuration(text);
     if (seconds && seconds <= 500 * 3600) return seconds;
-    throw new Error(`Expected seconds, or a time such as 10m or 2h (up to 500h), but got ${text}`);
+    throw new Errors.CLIError(`Expected seconds, or a time such as 10m or 2h (up to 500h), but got ${text}`);
   },
 });

@@ -42,6 +42,10 @@ export function describeResult(result: Omit<RunSummary, "request" | "stage" | "s
     ],
     tests && ["Tests", `${tests.passed} of ${tests.total} passed, in a clean sandbox`],
     branch && ["Branch", `${branch}${result.checkedOut ? " (checked out)" : ""}`],
+    !!result.uncommitted?.length && [
+      "Note",
+      `It was tested with uncommitted work, such as ${result.uncommitted.join(", ")}`,
+    ],
     tokens && [
       "Tokens",
       `${number(tokens.inputTokens)} in (${number(tokens.cachedTokens)} cached), ${number(tokens.outputTokens)} out`,

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { RefusalError, UsageError } from "../host/errors.ts";
+import { detectLanguages, detectRunner, profileOf } from "../languages/profiles.ts";
 import { describeRequests } from "./config/policy.ts";
 import { type Driven, drive, type Observer } from "./pipeline/drive.ts";
 import { foot } from "./pipeline/ladder.ts";
@@ -8,11 +9,13 @@ import { connectModels } from "./providers/connect.ts";
 import { recordingTape, startRecording } from "./recording/record.ts";
 import { recordedRequest, replayTape } from "./recording/replay.ts";
 import { liveTape, type Tape } from "./recording/tape.ts";
+import { viewOf } from "./sandbox/sandboxes.ts";
 import { parseSpec } from "./spec/document.ts";
 import { loadSpec, specPath } from "./spec/spec-files.ts";
 import { type Run, Runs } from "./store/runs.ts";
 import { captureWorkingTree, openSandboxes, type Workplace } from "./workplace.ts";
 import { headCommit } from "./workspace/repository.ts";
+import type { Snapshot } from "./workspace/snapshots.ts";
 
 export interface DevelopRequest extends Choices {
   request?: string;
@@ -81,6 +84,8 @@ export async function resume(
     ...(choices.provider && { model: undefined }),
     ...Object.fromEntries(given),
   };
+  const { branch, commit } = run.result ?? {};
+  if (branch && commit) job.earlier = { branch, commit };
   return carryOut(workplace, job, observer, async () => ({ ...run, job }));
 }
 
@@ -150,6 +155,7 @@ async function create(
   const [captured, head] = await Promise.all([captureWorkingTree(workplace), headCommit(project)]);
   const paths = [...(await store.entries(captured)).keys()];
   const startedEmpty = !head && paths.every((path) => path.startsWith(".trust/"));
+  if (!job.planOnly && !startedEmpty) await checkExisting(workplace, captured);
 
   // The SPEC is part of what the run delivers, so it is no part of its base.
   const base = await store.write(captured, spec ? [{ path: specPath(spec.id), deleted: true }] : []);
@@ -159,5 +165,21 @@ async function create(
   return runs.create(
     { ...job, head, startedEmpty },
     { stage: spec ? "setup" : "plan", state, visits: {}, jumps: 0 },
+  );
+}
+
+/** Says what stands in the way of an existing project, before any token is spent. */
+async function checkExisting(
+  { store, project, settings, attendant }: Workplace,
+  snapshot: Snapshot,
+): Promise<void> {
+  const view = await viewOf(store, snapshot);
+  const { language, test_framework } = settings.language;
+  const profile = language === "auto" ? detectLanguages(view.paths)[0] : profileOf(language);
+  if (profile) await detectRunner(profile, view, test_framework);
+
+  if (project.isRepository) return;
+  attendant.notice(
+    "This folder is no git repository, so there will be no branch. Commit it before `trust apply`.",
   );
 }

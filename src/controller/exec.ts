@@ -16,7 +16,10 @@ export interface ExecRequest {
 export async function execInSandbox(workplace: Workplace, request: ExecRequest): Promise<CommandResult> {
   const { attendant, project, settings } = workplace;
   const { command, onOutput, signal } = request;
-  settings.sandbox.limits.time = request.timeoutSeconds ?? settings.sandbox.limits.time;
+  const { limits } = settings.sandbox;
+  const timeoutSeconds = request.timeoutSeconds ?? limits.time;
+  // The sandbox's credentials last as long as its limit allows.
+  limits.time = Math.max(limits.time, timeoutSeconds);
 
   if (!workplace.approved) {
     attendant.notice(`Not granted until you run \`trust allow\`:\n${describeRequests(workplace)}`);
@@ -36,7 +39,7 @@ export async function execInSandbox(workplace: Workplace, request: ExecRequest):
       attendant.notice(`The project's build or set-up failed:\n${sandbox.buildFailure}`);
 
     const folder = relative(project.root, realpathSync("."));
-    return await sandbox.exec(command, { folder, onOutput, keepBytes: 64_000 });
+    return await sandbox.exec(command, { folder, onOutput, timeoutSeconds, keepBytes: 64_000 });
   } finally {
     await sandboxes.close();
   }

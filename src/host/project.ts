@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { digest } from "./digest.ts";
 import { homeFolder } from "./home.ts";
@@ -22,9 +23,14 @@ export function projectFolder(project: Project): string {
   return homeFolder("projects", digest(project.root));
 }
 
+export function isHome(folder: string): boolean {
+  return existsSync(homedir()) && folder === realpathSync(homedir());
+}
+
 function nearestWith(folder: string, ...names: string[]): string | undefined {
   if (names.some((name) => existsSync(join(folder, name)))) return folder;
 
   const parent = dirname(folder);
-  return parent === folder ? undefined : nearestWith(parent, ...names);
+  // A repository of dotfiles must not make the whole home folder, with its keys, the project.
+  return parent === folder || isHome(parent) ? undefined : nearestWith(parent, ...names);
 }

@@ -20,12 +20,17 @@ export interface DependencyPlan {
   tool: string;
   /** Fetches one known package in an empty workspace, to learn the registry's hosts. */
   probe: string;
+  /**
+   * For dependencies that only the project's own code can list. `script` has the snapshot, what `fetch`
+   * brought and no network. It writes `file`, which the main fetch then gets.
+   */
+  inspect?: { fetch: string; script: string; file: string };
   /** With the network, and without running scripts where the manager allows that. */
   fetch?: string;
   /** Runs the dependencies' install scripts, without the network. */
   compile?: string;
-  /** Runs in each sandbox, with the snapshot and without the network. */
-  build?: string;
+  /** Each runs in every sandbox, with the snapshot and without the network. */
+  build: string[];
   /** Add the packages in "$@" to the manifest and the lock file. */
   add: { runtime: string; development: string };
   env: Record<string, string>;
@@ -96,7 +101,9 @@ export interface LanguageProfile {
   testFiles: string[];
   /** Names of set-up files that a test writer may add beside its tests, though they count as configuration. */
   testSetup: string[];
-  /** The first is the default. A runner's script takes test files in "$@", or runs them all. */
+  /** Finds, in the manifest, a test runner whose results trust cannot read. */
+  otherRunner?: RegExp;
+  /** The first is the default. */
   runners: [TestRunner, ...TestRunner[]];
   checks: Check<Finding[]>[];
   /** The files that a new project starts with, and the development packages that it needs. */

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { UsageError } from "../host/errors.ts";
 import { javascript } from "./javascript.ts";
 import type { LanguageProfile, ProjectView, TestRunner } from "./profile.ts";
 import { python } from "./python.ts";
@@ -45,9 +46,13 @@ export async function detectRunner(
   const { runners, toolchain } = profile;
   const manifest = (await project.texts([toolchain.manifest])).get(toolchain.manifest) ?? "";
 
-  return (
-    runners.find(({ name }) => name === named) ??
-    runners.find(({ name }) => manifest.includes(`"${name}":`)) ??
-    runners[0]
+  const runner =
+    runners.find(({ name }) => name === named) ?? runners.find(({ name }) => manifest.includes(`"${name}":`));
+  const other = profile.otherRunner?.exec(manifest)?.[1];
+  if (runner || !other) return runner ?? runners[0];
+
+  throw new UsageError(
+    `This project's tests run with ${other}, whose results trust cannot read, so it could not protect them.`,
+    `It works with ${runners.map(({ name }) => name).join(" and ")}. If one of those runs these tests, set language.test_framework.`,
   );
 }

@@ -9,7 +9,7 @@ const pytest: TestRunner = {
   name: "pytest",
   packages: ["pytest"],
   script: `pytest -q --tb=short -p no:cacheprovider --continue-on-collection-errors --rootdir=. \\
-  -o junit_family=xunit1 --junitxml="$REPORT" "$@"`,
+  -o junit_family=xunit1 --junitxml="$REPORT"`,
   byHand: "pytest -q",
   read: readPytestReport,
 };

@@ -2,10 +2,13 @@ import { biome, nodeProfile, nodeScaffold, nodeTestHints, packageProgram } from 
 import type { Check, LanguageProfile } from "./profile.ts";
 import type { Finding } from "./reports/results.ts";
 
+// With project references, only a build looks at any file.
+const tsc = `tsc $(grep -q '"references"' tsconfig.json && echo --build || echo --noEmit)`;
+
 const compiler: Check<Finding[]> = {
   name: "tsc",
-  script: packageProgram('tsc --noEmit --pretty false >"$REPORT"'),
-  byHand: "tsc --noEmit",
+  script: packageProgram(`${tsc} --pretty false >"$REPORT"`),
+  byHand: tsc,
   // tsc has no structured output. A failure that matches nothing here still fails the check, by its status.
   read: (report) =>
     [...report.matchAll(/^(.+?)\((\d+),\d+\): error (TS\d+: .*(?:\n .*)*)/gm)].map(

@@ -12,7 +12,6 @@ export class Commands {
   private env: NodeJS.ProcessEnv;
   private readonly imageEnv: NodeJS.ProcessEnv;
   private readonly outputs = new Map<number, Output>();
-  private readonly exhaustion = new ExhaustionWatch();
 
   constructor(imageEnv: NodeJS.ProcessEnv) {
     this.imageEnv = { ...imageEnv, HOME: places.home };
@@ -37,6 +36,7 @@ export class Commands {
     const cwd = resolve(places.workspace, request.folder);
     if (cwd !== places.workspace) mkdirSync(cwd, { recursive: true });
 
+    const exhaustion = new ExhaustionWatch();
     const child = spawn(program, args, {
       cwd,
       env: { ...this.env, ...request.env },
@@ -60,7 +60,7 @@ export class Commands {
     await output.finish();
     this.outputs.delete(id);
 
-    const outcome = timedOut ? "timeout" : status === 0 ? "exited" : (this.exhaustion.cause() ?? "exited");
+    const outcome = timedOut ? "timeout" : status === 0 ? "exited" : (exhaustion.cause() ?? "exited");
     return [{ outcome, status }, kept?.bytes()];
   }
 }

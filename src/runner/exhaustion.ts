@@ -2,18 +2,18 @@ import { existsSync, readFileSync, statfsSync } from "node:fs";
 import { places } from "../protocol/layout.ts";
 
 // cgroup v2, then v1.
-const memoryEvents = ["/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control"];
+const memoryEvents = ["/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control"].find(
+  existsSync,
+);
 
 const nearlyFullBytes = 4 * 1024 * 1024;
 
-/** Tells a command that failed by itself from one that ran out of memory or disk. */
+/** Tells a command that failed by itself from one that ran out of memory or disk. Make one as it starts. */
 export class ExhaustionWatch {
-  private memoryKills = 0;
+  private readonly memoryKills = countMemoryKills();
 
   cause(): "out_of_memory" | "disk_full" | undefined {
-    const before = this.memoryKills;
-    this.memoryKills = countMemoryKills();
-    if (this.memoryKills > before) return "out_of_memory";
+    if (countMemoryKills() > this.memoryKills) return "out_of_memory";
 
     const { bavail, bsize } = statfsSync(places.workspace);
     return bavail * bsize < nearlyFullBytes ? "disk_full" : undefined;
@@ -21,6 +21,5 @@ export class ExhaustionWatch {
 }
 
 function countMemoryKills(): number {
-  const file = memoryEvents.find(existsSync);
-  return Number(file && /^oom_kill (\d+)$/m.exec(readFileSync(file, "utf8"))?.[1]) || 0;
+  return Number(memoryEvents && /^oom_kill (\d+)$/m.exec(readFileSync(memoryEvents, "utf8"))?.[1]) || 0;
 }

@@ -1,4 +1,3 @@
-import { UsageError } from "../../host/errors.ts";
 import type { Message, Reply, ToolCall, ToolResult } from "../providers/model.ts";
 import { nudges, restartFrom, summaryRequest } from "./prompts.ts";
 
@@ -36,7 +35,8 @@ export async function runAgent(agent: Agent): Promise<AgentEnd> {
     const reply = await agent.ask(turn, messages);
     if (reply.stop === "refused") return "refused";
     if (reply.stop === "context_full") {
-      messages = afterOverflow(agent, messages, reply);
+      // The history no longer fits, so the model cannot be asked to sum it up.
+      messages = [{ role: "user", text: restartFrom(agent.task, callsMade(messages)) }];
       continue;
     }
     messages.push({ role: "assistant", reply });
@@ -99,14 +99,6 @@ function isNearlyFull(agent: Agent, { usage, window }: Reply, next: Message): bo
   // Code and JSON run to about three characters a token.
   const tokens = usage.inputTokens + usage.outputTokens + JSON.stringify(next).length / 3;
   return tokens > 0.85 * Math.min(window, agent.contextTokens);
-}
-
-/** The history no longer fits, so the model cannot be asked to sum it up. */
-function afterOverflow(agent: Agent, messages: Message[], { model }: Reply): Message[] {
-  if (messages.length > 1) return [{ role: "user", text: restartFrom(agent.task, callsMade(messages)) }];
-
-  const remedy = "Choose a model with a larger window. For Ollama, raise models.ollama_context.";
-  throw new UsageError(`The task alone does not fit in the context window of ${model}.`, remedy);
 }
 
 function callsMade(messages: Message[]): string {

@@ -26,6 +26,11 @@ const mirror = z.preprocess(
   z.strictObject({ url: httpUrl, username: z.string().optional(), token_from: hostVariable.optional() }),
 );
 
+const openUrl = httpUrl.refine(
+  (url) => !URL.parse(url)?.username,
+  "expected no login, which would stay in the image",
+);
+
 const service = z.strictObject({
   image: imageName,
   port: z.int().min(1).max(65535),
@@ -54,8 +59,8 @@ const network = z.strictObject({
     .strictObject({
       npm: mirror.optional(),
       pypi: mirror.optional(),
-      debian: httpUrl.optional(),
-      conda: httpUrl.optional(),
+      debian: openUrl.optional(),
+      conda: openUrl.optional(),
     })
     .default({}),
 });

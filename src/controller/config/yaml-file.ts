@@ -14,7 +14,9 @@ export class YamlFile {
   /** Under the keys in `textKeys`, values stay as typed: `3.10` and `007` are not numbers there. */
   constructor(name: string, text: string, textKeys: string[] = []) {
     this.name = name;
-    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    // Text that was copied from a web page has no-break spaces where YAML wants plain ones.
+    const plain = text.replace(/(?<=^|[:-])[ \u00a0]+/gm, (spaces) => " ".repeat(spaces.length));
+    this.document = parseDocument(plain, { lineCounter: this.lines, prettyErrors: false, merge: true });
 
     const [fault] = this.document.errors;
     if (fault)

@@ -4,6 +4,7 @@ import { specPath } from "../spec/spec-files.ts";
 import type { Run } from "../store/runs.ts";
 import type { Workplace } from "../workplace.ts";
 import { checkOut, type Delivery, type Milestone, writeBranch } from "../workspace/delivery.ts";
+import { someUncommitted } from "../workspace/repository.ts";
 import type { Snapshot } from "../workspace/snapshots.ts";
 import { planned } from "./stage.ts";
 import type { RunResult, State } from "./state.ts";
@@ -62,7 +63,7 @@ async function deliver(
   { job, startedAt }: Run,
   { state, failure }: Ending,
   milestones: Milestone[],
-): Promise<Pick<RunResult, "branch" | "checkedOut">> {
+): Promise<Pick<RunResult, "branch" | "commit" | "checkedOut" | "uncommitted">> {
   const { project } = store;
   const { auto_branch, branch_prefix } = settings.git_strategy;
   if (!auto_branch || !(project.isRepository || job.startedEmpty)) return {};
@@ -72,7 +73,15 @@ async function deliver(
   project.isRepository = true;
 
   const name = `${branch_prefix}${planned(state).spec.name}`;
-  const delivery: Delivery = { base: state.base, head: job.head, milestones, branch: name, date: startedAt };
-  const branch = await writeBranch(store, delivery);
-  return { branch, checkedOut: job.startedEmpty && !failure && (await checkOut(store, delivery, branch)) };
+  const delivery: Delivery = {
+    base: state.base,
+    head: job.head,
+    milestones,
+    branch: name,
+    earlier: job.earlier,
+    date: startedAt,
+  };
+  const written = await writeBranch(store, delivery);
+  const checkedOut = job.startedEmpty && !failure && (await checkOut(store, delivery, written.branch));
+  return { ...written, checkedOut, uncommitted: await someUncommitted(store, state.base, job.head) };
 }

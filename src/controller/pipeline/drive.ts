@@ -85,11 +85,10 @@ export async function drive(run: Run, equipment: Equipment, observer: Observer):
     if (!(error instanceof TrustError)) throw error;
 
     if (error instanceof LimitError) {
-      const ending = {
-        state: runs.get(run.id).position.state,
-        failure: error.message,
-        unfinished: journal.latestSnapshot,
-      };
+      const { state, stage, visits } = runs.get(run.id).position;
+      const unfinished =
+        stage === "end" ? undefined : journal.latestSnapshot(stage, (visits[stage] ?? 0) + 1);
+      const ending = { state, failure: error.message, unfinished };
       return {
         result: finish(
           { ...(await conclude(workplace, run, ending)), remedy: error.remedy, next: undefined },

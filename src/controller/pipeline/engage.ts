@@ -1,3 +1,4 @@
+import { UsageError } from "../../host/errors.ts";
 import { headAndTail } from "../../protocol/head-and-tail.ts";
 import { type AgentEnd, type CallOutcome, runAgent } from "../agent/loop.ts";
 import { callTool, definitionOf, type Tool } from "../agent/tools/tool.ts";
@@ -44,11 +45,15 @@ export async function engage(context: StageContext, assignment: Assignment): Pro
     maxBytes: settings.sandbox.limits.change_size,
   });
 
-  // Providers refuse a history whose start has changed, so a resume under a newer trust keeps the old prompt.
-  const opening = async (): Promise<{ result: [string, string] }> => ({
-    result: [assignment.system, assignment.task],
-  });
-  const [system, task] = (await journal.step(`${key}/opening`, opening)).result;
+  // A resume must rebuild the very same history, whatever has happened to trust's prompts and the settings since.
+  const opening = {
+    system: assignment.system,
+    task: assignment.task,
+    contextTokens: settings.pipeline.context_tokens,
+  };
+  const { system, task, contextTokens } = (
+    await journal.step(`${key}/opening`, async () => ({ result: opening }))
+  ).result;
 
   async function ask(turn: number, messages: Message[]): Promise<Reply> {
     const step = await journal.step(`${key}/${turn}`, async () => {
@@ -60,6 +65,8 @@ export async function engage(context: StageContext, assignment: Assignment): Pro
         signal: context.signal,
         onText: streamTo(context),
       });
+      if (reply.stop === "context_full" && messages.length === 1) throw windowTooSmall(reply);
+
       context.budget.spend(reply.usage);
       return {
         result: reply,
@@ -106,8 +113,14 @@ export async function engage(context: StageContext, assignment: Assignment): Pro
   }
 
   try {
-    const { max_turns: maxTurns, context_tokens: contextTokens } = settings.pipeline;
-    const end = await runAgent({ task, maxTurns, contextTokens, ask, call, review });
+    const end = await runAgent({
+      task,
+      maxTurns: settings.pipeline.max_turns,
+      contextTokens,
+      ask,
+      call,
+      review,
+    });
     return { end, snapshot: workbench.snapshot, handedIn };
   } finally {
     workbench.release();
@@ -122,6 +135,11 @@ export function describeEnd(role: Role, end: AgentEnd): string | undefined {
     refused: `The ${role}'s model refused the task.`,
   };
   return endings[end];
+}
+
+function windowTooSmall({ model }: Reply): UsageError {
+  const remedy = "Choose a model with a larger window. For Ollama, raise models.ollama_context.";
+  return new UsageError(`The task alone does not fit in the context window of ${model}.`, remedy);
 }
 
 function streamTo({ attendant }: StageContext): (text: string) => void {

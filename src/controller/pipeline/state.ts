@@ -2,7 +2,7 @@ import type { ProviderName, Usage } from "../providers/model.ts";
 import type { Spec } from "../spec/document.ts";
 import type { Baseline, Verdict } from "../validation/green.ts";
 import type { Problem } from "../validation/problems.ts";
-import type { Milestone } from "../workspace/delivery.ts";
+import type { Branch, Milestone } from "../workspace/delivery.ts";
 import type { Snapshot } from "../workspace/snapshots.ts";
 import type { Ladder } from "./ladder.ts";
 
@@ -25,6 +25,8 @@ export interface Job extends Choices {
   /** The commit that the branch will start from. */
   head?: string;
   startedEmpty: boolean;
+  /** What it delivered when it stopped at a limit. */
+  earlier?: Branch;
 }
 
 export type StageName = "plan" | "setup" | "skeleton" | "tests" | "red" | "implement" | "validate" | "repair";
@@ -72,7 +74,10 @@ export interface RunResult {
   resumable: boolean;
   spec?: { id: string; path: string; title: string; criteria: number };
   branch?: string;
+  commit?: string;
   checkedOut?: boolean;
+  /** Some of the uncommitted files that the run saw. Without them, the branch may behave differently. */
+  uncommitted?: string[];
   /** The delivered version, which `trust apply` brings into the working tree. */
   snapshot?: Snapshot;
   files?: string[];

@@ -1,13 +1,15 @@
 import { digest } from "../../host/digest.ts";
 import { withLock } from "../../host/lock.ts";
 import type { DependencyPlan, Toolchain } from "../../languages/profile.ts";
+import { places } from "../../protocol/layout.ts";
+import { nearestTag } from "../workspace/capture.ts";
 import { type Change, emptySnapshot, modes, type Snapshot } from "../workspace/snapshots.ts";
 import type { SandboxContext } from "./context.ts";
 import { FetchError } from "./faults.ts";
 import { type Fetch, Fetcher } from "./fetcher.ts";
 import type { Launcher } from "./launcher.ts";
 import type { Pool } from "./pool.ts";
-import type { Sandbox } from "./sandbox.ts";
+import { describeResult, type Sandbox } from "./sandbox.ts";
 
 /** What a snapshot needs installed. */
 export interface Needs {
@@ -22,12 +24,15 @@ export interface Manifest {
   content: Buffer;
 }
 
+const failureFile = `${places.state}/install-failure`;
+
 /** Images with a project's dependencies in them, cached by what went into them. */
 export class Environments {
   private readonly launcher: Launcher;
   private readonly context: SandboxContext;
   private readonly pool: Pool;
   private readonly fetcher: Fetcher;
+  private readonly reported = new Set<string>();
 
   constructor(launcher: Launcher, context: SandboxContext, pool: Pool) {
     this.launcher = launcher;
@@ -43,21 +48,35 @@ export class Environments {
 
     const steps = [plan.tool, plan.fetch, plan.compile, plan.env];
     const mirror = this.context.settings.network.mirrors[toolchain.registry]?.url;
-    const key = digest([
-      await this.launcher.imageName(recipe),
-      steps,
-      mirror,
-      await this.files(needs, plan.reduced),
-    ]);
+    const manifests = await this.files(needs, plan.reduced);
+    const inputs = [await this.launcher.imageName(recipe), steps, mirror, manifests];
+    const inspected = await this.inspected(needs, digest(inputs));
+
+    const key = digest([inputs, inspected]);
     const made = async (): Promise<string> =>
-      (await this.launcher.findEnvironment(key)) ?? this.make(needs, key);
+      (await this.launcher.findEnvironment(key)) ?? this.make(needs, [...manifests, ...inspected], key);
     return (await this.launcher.findEnvironment(key)) ?? withLock(key, made);
+  }
+
+  /** Tells the user, once, if an install script failed when the sandbox's environment was made. */
+  async reportInstallFailure(sandbox: Sandbox): Promise<void> {
+    const failure = String(await sandbox.read(failureFile, 2 ** 16));
+    if (failure === "" || this.reported.has(failure)) return;
+
+    this.reported.add(failure);
+    this.context.attendant.notice(
+      `A dependency's install script failed. It runs without the network:\n${failure}`,
+    );
   }
 
   /** Asks the package manager to add packages, and returns what that does to the manifest and lock file. */
   async add(needs: Needs, packages: string[], isDevelopment: boolean): Promise<Manifest[]> {
     const { add } = needs.plan;
-    const fetch = await this.fetch(needs, isDevelopment ? add.development : add.runtime, new Map());
+    const fetch = await this.fetch(
+      needs,
+      isDevelopment ? add.development : add.runtime,
+      await this.files(needs, new Map()),
+    );
 
     return this.fetcher.run({ ...fetch, args: packages }, async (sandbox) => {
       const changes: Manifest[] = [];
@@ -72,49 +91,74 @@ export class Environments {
     });
   }
 
-  private async make(needs: Needs, key: string): Promise<string> {
-    const { plan } = needs;
-    const fetch = await this.fetch(needs, plan.fetch ?? "", plan.reduced);
-    this.context.attendant.notice(`Fetching dependencies with ${plan.manager}`);
+  /** What only running the project's code can tell. That runs without the network, and the fetch gets its answer. */
+  private async inspected(needs: Needs, key: string): Promise<Change[]> {
+    const { facts, store } = this.context;
+    const { plan, snapshot } = needs;
+    if (!plan.inspect) return [];
 
-    // An environment appears under its key only when it is whole.
-    if (!plan.compile) return this.fetcher.run(fetch, (sandbox) => save(sandbox, key));
+    const { fetch, script, file } = plan.inspect;
+    const known = facts.get("inspection", key);
+    if (known !== undefined) return [{ path: file, content: known }];
 
-    const fetched = await this.fetcher.run(fetch, (sandbox) => sandbox.saveAs(`${key}-fetched`));
-    return this.compile(fetched, fetch, key);
+    const image = await this.imageFor({ ...needs, plan: { ...plan, fetch, files: [], inspect: undefined } });
+    const content = await this.offline(image, needs, async (sandbox) => {
+      await sandbox.sync(store, snapshot, { tag: await nearestTag(store) });
+
+      const result = await sandbox.shell(script);
+      if (result.status === 0) return String(await sandbox.read(file, 2 ** 20));
+      const remedy =
+        "It runs without the network, so list what it needs under [build-system] requires in pyproject.toml.";
+      throw new FetchError(
+        `The project's build could not list its dependencies:\n${describeResult(result)}`,
+        remedy,
+      );
+    });
+
+    facts.set("inspection", key, content);
+    return [{ path: file, content }];
   }
 
-  /** Install scripts run in a second sandbox, which never had the network or the registry's credentials. */
-  private async compile(image: string, { plan, toolchain }: Fetch, key: string): Promise<string> {
-    const { attendant } = this.context;
+  private async make(needs: Needs, files: Change[], key: string): Promise<string> {
+    const { manager, fetch: script = "", compile } = needs.plan;
+    const fetch = await this.fetch(needs, script, files);
+    this.context.attendant.notice(`Fetching dependencies with ${manager}`);
+    if (!compile) return this.fetcher.run(fetch, (sandbox) => save(sandbox, key));
+
+    // Install scripts run in a second sandbox, which never had the network or the registry's credentials.
+    // An environment appears under its key only when it is whole.
+    const fetched = await this.fetcher.run(fetch, (sandbox) => sandbox.saveAs(`${key}-fetched`));
+    return this.offline(fetched, needs, async (sandbox) => {
+      this.context.attendant.detail("Running the dependencies' install scripts");
+      const result = await sandbox.shell(compile, [], { timeoutSeconds: 30 * 60, keepBytes: 2_000 });
+      if (result.outcome !== "exited") {
+        const remedy = "Raise sandbox.limits.memory, or use a sandbox.image that has it built.";
+        throw new FetchError(`A dependency's install script was stopped:\n${describeResult(result)}`, remedy);
+      }
+
+      await sandbox.write(failureFile, result.status === 0 ? "" : describeResult(result));
+      return save(sandbox, key);
+    });
+  }
+
+  private async offline<T>(
+    image: string,
+    { plan, toolchain }: Needs,
+    work: (sandbox: Sandbox) => Promise<T>,
+  ): Promise<T> {
     const sandbox = await this.pool.start(image);
 
     try {
       await sandbox.configure({ env: plan.env, path: plan.path, ignore: toolchain.ignore });
-
-      attendant.detail("Running the dependencies' install scripts");
-      const { outcome, status, output } = await sandbox.shell(plan.compile ?? "", [], {
-        timeoutSeconds: 30 * 60,
-        keepBytes: 2_000,
-      });
-      if (outcome !== "exited") {
-        const fault = `A dependency's install script was stopped (${outcome.replaceAll("_", " ")}):\n${output}`;
-        throw new FetchError(fault, "Raise sandbox.limits.memory, or use a sandbox.image that has it built.");
-      }
-      if (status !== 0)
-        attendant.notice(`A dependency's install script failed. It runs without the network:\n${output}`);
-
-      return await save(sandbox, key);
+      return await work(sandbox);
     } finally {
       this.pool.discard(sandbox);
     }
   }
 
-  private async fetch(needs: Needs, script: string, reduced: Map<string, string>): Promise<Fetch> {
-    const { toolchain, plan } = needs;
+  private async fetch({ toolchain, plan }: Needs, script: string, files: Change[]): Promise<Fetch> {
     const image = await this.launcher.ensureImage({ toolchain: toolchain.image, version: plan.version });
-    const files = await this.context.store.write(emptySnapshot, await this.files(needs, reduced));
-    return { image, toolchain, plan, files, script };
+    return { image, toolchain, plan, script, files: await this.context.store.write(emptySnapshot, files) };
   }
 
   private async files({ snapshot, plan }: Needs, reduced: Map<string, string>): Promise<Change[]> {

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { digest } from "../../host/digest.ts";
 import { tryLock } from "../../host/lock.ts";
 import { counted } from "../../host/units.ts";
 import { headCommit } from "../workspace/repository.ts";
-import { type Change, emptySnapshot, listTree, type Snapshot } from "../workspace/snapshots.ts";
+import { type Entries, emptySnapshot, listTree, type Snapshot } from "../workspace/snapshots.ts";
 import type { SandboxContext } from "./context.ts";
 import type { Launcher } from "./launcher.ts";
 import type { Pool } from "./pool.ts";
@@ -41,61 +43,77 @@ export class Origins {
     return this.context.facts.get("origin", this.context.store.project.root);
   }
 
-  /** The best origin that exists for an environment. */
-  async find(environment: string): Promise<Origin> {
+  /** The best origin for a snapshot. With `mayCache`, a project that is used again gets a new one if that pays. */
+  async choose(environment: string, snapshot: Snapshot, mayCache: boolean): Promise<Origin> {
+    const { store, attendant } = this.context;
     const { last } = this;
-    const isUsable =
-      last?.environment === environment &&
-      (last.image === environment || (await this.launcher.hasImage(last.image)));
-    return this.remember(last && isUsable ? last : bare(environment));
-  }
+    if (last?.environment !== environment) return this.remember(bare(environment));
 
-  /** The same, but makes a new one when the project is used again and much would have to be sent. */
-  async refresh(environment: string, snapshot: Snapshot): Promise<Origin> {
-    const { store } = this.context;
-    const isRepeat = this.last?.environment === environment;
-    const origin = await this.find(environment);
+    const origin = (await this.isUsable(last, snapshot)) ? last : await this.replace(last, bare(environment));
     const isFar = async (target: Snapshot): Promise<boolean> =>
       (await store.diff(origin.snapshot, target)).length >= manyFiles;
-    if (!isRepeat || (await store.entries(snapshot)).size < manyFiles || !(await isFar(snapshot)))
+    if (!mayCache || (await store.entries(snapshot)).size < manyFiles || !(await isFar(snapshot)))
       return origin;
 
-    const files = await this.committedFiles(snapshot);
-    const committed = await store.write(emptySnapshot, files);
+    const [inHead, entries] = await Promise.all([this.committed(), store.entries(snapshot)]);
+    const files = [...entries].filter(([path, { id }]) => inHead.get(path)?.id === id);
+    const committed = await store.write(
+      emptySnapshot,
+      files.map(([path, blob]) => ({ path, blob })),
+    );
     const lock = (await isFar(committed)) && tryLock(`origin ${store.project.root}`);
     if (!lock) return origin;
 
-    this.context.attendant.notice(
+    attendant.notice(
       `Caching ${counted(files.length, "committed file")}, so that later commands start sooner`,
     );
-    return this.replace(origin, committed).finally(() => lock.release());
+    return this.replace(origin, await this.make(environment, committed).finally(() => lock.release()));
   }
 
-  private async committedFiles(snapshot: Snapshot): Promise<Change[]> {
+  /** A file that has been ignored or taken out of git since would linger among the image's git objects. */
+  private async isUsable(
+    { environment, image, snapshot: held }: Origin,
+    snapshot: Snapshot,
+  ): Promise<boolean> {
+    if (image === environment) return true;
+
     const { store } = this.context;
-    const head = await headCommit(store.project);
-    if (!head) return [];
+    const [exists, differences] = await Promise.all([
+      this.launcher.hasImage(image),
+      store.diff(held, snapshot),
+    ]);
+    const gone = differences.filter(({ after }) => !after).map(({ path }) => path);
+    if (!exists || gone.length === 0) return exists;
 
-    const committed = await listTree(head, { cwd: store.project.root });
-    const entries = [...(await store.entries(snapshot))];
-    return entries
-      .filter(([path, { id }]) => committed.get(path)?.id === id)
-      .map(([path, blob]) => ({ path, blob }));
+    const inHead = await this.committed();
+    return gone.every((path) => inHead.has(path) && !existsSync(join(store.project.root, path)));
   }
 
-  private async replace(old: Origin, snapshot: Snapshot): Promise<Origin> {
-    const { environment } = old;
+  private async committed(): Promise<Entries> {
+    const { project } = this.context.store;
+    const head = await headCommit(project);
+    return head ? listTree(head, { cwd: project.root }) : new Map();
+  }
+
+  private async make(environment: string, snapshot: Snapshot): Promise<Origin> {
     const { store } = this.context;
     const sandbox = await this.pool.start(environment);
 
     try {
       await sandbox.sync(store, snapshot);
-      const image = await sandbox.saveAs(digest([environment, store.project.root, snapshot]));
-      if (old.image !== environment) await this.launcher.removeImage(old.image);
-      return this.remember({ environment, image, snapshot });
+      return {
+        environment,
+        image: await sandbox.saveAs(digest([environment, store.project.root, snapshot])),
+        snapshot,
+      };
     } finally {
       this.pool.discard(sandbox);
     }
+  }
+
+  private async replace(old: Origin, origin: Origin): Promise<Origin> {
+    if (old.image !== old.environment) await this.launcher.removeImage(old.image);
+    return this.remember(origin);
   }
 
   private remember(origin: Origin): Origin {

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
 import type { NatsConnection } from "@nats-io/transport-node";
 import { DiskFullError } from "../../host/disk.ts";
 import { InfrastructureError, UsageError } from "../../host/errors.ts";
@@ -27,6 +28,16 @@ export interface CommandResult {
   outcome: "exited" | "timeout" | "out_of_memory";
   status: number;
   output: string;
+}
+
+/** A command's output, and under it how the command ended. */
+export function describeResult({ outcome, status, output }: CommandResult, more = ""): string {
+  const ending = {
+    exited: `exit status ${status}`,
+    timeout: "timed out",
+    out_of_memory: "ran out of memory",
+  };
+  return `${stripVTControlCharacters(output).trimEnd()}\n[${ending[outcome]}${more}]`.trimStart();
 }
 
 const graceMs = 15_000;

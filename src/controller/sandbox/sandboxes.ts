@@ -10,7 +10,7 @@ import { SandboxLostError } from "./faults.ts";
 import type { Launcher } from "./launcher.ts";
 import { Origins } from "./origins.ts";
 import { Pool } from "./pool.ts";
-import type { Sandbox } from "./sandbox.ts";
+import { describeResult, type Sandbox } from "./sandbox.ts";
 
 export interface SandboxOptions {
   /** Otherwise it is detected from each snapshot. */
@@ -59,9 +59,7 @@ export class Sandboxes {
     const image = await (needs ? this.environments.imageFor(needs) : this.launcher.ensureImage({}));
 
     // A sandbox that waits is filled while it does, so only a one-shot command gains by a new origin.
-    const origin = await (this.keepOneReady
-      ? this.origins.find(image)
-      : this.origins.refresh(image, snapshot));
+    const origin = await this.origins.choose(image, snapshot, !this.keepOneReady);
     const sandbox = await this.pool.take(origin, snapshot);
     await this.pool.orDiscard(sandbox, this.setUp(sandbox, snapshot, needs, tag));
 
@@ -139,10 +137,13 @@ export class Sandboxes {
     await sandbox.configure({ env, path: needs?.plan.path ?? [], ignore: needs?.toolchain.ignore ?? [] });
     await sandbox.sync(store, snapshot, { tag });
 
-    const scripts = [needs?.plan.build ?? [], settings.setup].flat();
+    if (needs?.plan.compile) await this.environments.reportInstallFailure(sandbox);
+
+    const scripts = [...(needs?.plan.build ?? []), ...settings.setup];
     for (const script of scripts) {
-      const { status, output } = await sandbox.shell(script);
-      if (status !== 0) sandbox.buildFailure ??= `$ ${script}\n${output.trimEnd()}`;
+      const result = await sandbox.shell(script);
+      if (result.status !== 0)
+        sandbox.buildFailure ??= `$ ${script.split("\n").at(-1)}\n${describeResult(result)}`;
     }
     if (scripts.length > 0) await sandbox.ignoreUntracked();
   }

@@ -38,7 +38,11 @@ export function renderSpec(plan: Plan, request: string): string {
 
 /** `name` is what errors call the file. */
 export function parseSpec(name: string, source: string): Spec {
-  const text = source.replace(/\r\n?/g, "\n");
+  // The title and the summary go into commit messages, where control characters have no place.
+  const text = source
+    .replace(/\r\n?/g, "\n")
+    .replaceAll("\u00a0", " ")
+    .replace(/(?![\n\t])\p{Cc}/gu, "");
   const [, opening, header, body] = /^(\s*---[ \t]*\n)(.*?\n)---[ \t]*\n(.*)$/s.exec(text) ?? [];
   if (opening === undefined || header === undefined || body === undefined) {
     throw new UsageError(

@@ -8,6 +8,8 @@ interface FactValues {
   hostAnswer: boolean;
   /** By image, package manager and mirrors: the hosts that fetching one known package contacts. */
   learnedHosts: string[];
+  /** By manifests: the requirements that the project's build back end listed. */
+  inspection: string;
   /** By project: that of its last sandbox, so that the next can start before the snapshot is taken. */
   origin: Origin;
   /** By image, and by project: when it was last used, in milliseconds. */

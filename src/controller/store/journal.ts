@@ -28,10 +28,11 @@ export class Journal {
     return this.run.seconds + (performance.now() - this.opened) / 1000;
   }
 
-  /** The snapshot of the last step that made one. */
-  get latestSnapshot(): Snapshot | undefined {
-    const query = "SELECT snapshot FROM checkpoints WHERE run = ? AND snapshot NOT NULL ORDER BY rowid DESC";
-    return this.database.prepare<[string], string>(query).pluck().get(this.run.id);
+  /** The snapshot of the last step that made one in a visit to a stage. */
+  latestSnapshot(stage: string, attempt: number): Snapshot | undefined {
+    const query =
+      "SELECT snapshot FROM checkpoints WHERE run = ? AND key LIKE ? AND snapshot NOT NULL ORDER BY rowid DESC";
+    return this.database.prepare<string[], string>(query).pluck().get(this.run.id, `%/${stage}/${attempt}/%`);
   }
 
   async step<Result>(key: string, work: () => Promise<Step<Result>>): Promise<Step<Result>> {

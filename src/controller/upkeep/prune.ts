@@ -29,7 +29,7 @@ export async function prune(all: boolean): Promise<Pruned> {
 
   const database = await openDatabase();
   const facts = new Facts(database);
-  facts.forget("learnedHosts");
+  for (const kind of ["learnedHosts", "inspection"] as const) facts.forget(kind);
   if (all) facts.forget("hostAnswer");
   for (const name of pruned.images) facts.forget("lastUse", name);
 

@@ -1,4 +1,4 @@
-import type { TestReport } from "../../languages/reports/results.ts";
+import type { TestReport, TestResult } from "../../languages/reports/results.ts";
 import type { Measurement, Reading } from "./measure.ts";
 import {
   findingKey,
@@ -14,7 +14,8 @@ import {
 export interface Baseline {
   passing: string[];
   failing: string[];
-  brokenFiles: string[];
+  /** Faults outside any test. */
+  errors: string[];
   findings: string[];
   buildFails: boolean;
 }
@@ -29,22 +30,20 @@ export interface Verdict {
 export const cleanBaseline: Baseline = {
   passing: [],
   failing: [],
-  brokenFiles: [],
+  errors: [],
   findings: [],
   buildFails: false,
 };
 
 export function baselineOf({ buildFailure, checks, tests }: Measurement): Baseline {
   const report = tests.outcome === "reported" ? tests.report : { tests: [], errors: [] };
-  const failing = new Set(
-    report.tests.filter(({ outcome }) => outcome === "failed" || outcome === "broken").map(testId),
-  );
+  const failing = new Set(report.tests.filter(hasFailed).map(testId));
   const passing = new Set(report.tests.filter(({ outcome }) => outcome === "passed").map(testId));
 
   return {
     passing: [...passing].filter((id) => !failing.has(id)),
     failing: [...failing],
-    brokenFiles: report.errors.map(({ file }) => file),
+    errors: tests.outcome === "reported" ? errorsOutsideTests(tests, []).map(({ subject }) => subject) : [],
     findings: findingsOf(checks).map(findingKey),
     buildFails: buildFailure !== undefined,
   };
@@ -74,12 +73,12 @@ export function judgeGreen(
   if (tests.outcome !== "reported") return { problems, passed: 0, required: required.length };
 
   const passed = new Set(tests.report.tests.filter(({ outcome }) => outcome === "passed").map(testId));
-  const failures = tests.report.tests.filter(({ outcome }) => outcome === "failed" || outcome === "broken");
+  const failures = tests.report.tests.filter(hasFailed);
   const failed = new Set(failures.map(testId));
   const failedBefore = new Set(baseline.failing);
 
   const testProblems: Problem[] = [
-    ...errorsOutsideTests(tests, baseline.brokenFiles),
+    ...errorsOutsideTests(tests, baseline.errors),
     ...failures
       .filter((test) => !failedBefore.has(testId(test)))
       .map((test) => ({ kind: "test" as const, subject: testId(test), detail: test.message })),
@@ -91,31 +90,29 @@ export function judgeGreen(
   return { problems: [...problems, ...testProblems], passed: count, required: required.length };
 }
 
+/** Less those whose subjects are `known`. */
 export function errorsOutsideTests(
   tests: Reading<TestReport> & { outcome: "reported" },
   known: string[],
 ): Problem[] {
   const { report, status, tool, output } = tests;
-  const isExplained =
-    report.errors.length > 0 ||
-    report.tests.some(({ outcome }) => outcome === "failed" || outcome === "broken");
-  if (status !== 0 && !isExplained) {
-    return [
-      {
-        kind: "error",
-        subject: `${tool} exited with status ${status}, though no test failed`,
-        detail: output,
-      },
-    ];
-  }
+  const problems = report.errors.map(({ file, message }): Problem => {
+    const subject = file ? `${file} failed outside any test` : `No test handled: ${message.split("\n")[0]}`;
+    return { kind: "error", subject, detail: message };
+  });
 
-  return report.errors
-    .filter(({ file }) => !known.includes(file))
-    .map(({ file, message }) => ({
+  if (status !== 0 && problems.length === 0 && !report.tests.some(hasFailed)) {
+    problems.push({
       kind: "error",
-      subject: `${file || tool} failed outside any test`,
-      detail: message,
-    }));
+      subject: `${tool} exited with status ${status}, though no test failed`,
+      detail: output,
+    });
+  }
+  return problems.filter(({ subject }) => !known.includes(subject));
+}
+
+function hasFailed({ outcome }: TestResult): boolean {
+  return outcome === "failed" || outcome === "broken";
 }
 
 /** Whether `a` is at least as near to green as `b`. */

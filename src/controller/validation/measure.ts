@@ -27,19 +27,11 @@ export interface Tools {
 
 const maxReportBytes = 32 * 2 ** 20;
 
-/** Runs the language's checks and then its tests, all of them unless `testFiles` names some. */
-export async function measure(
-  sandbox: Sandbox,
-  tools: Tools,
-  testFiles: string[] = [],
-): Promise<Measurement> {
+/** Runs the language's checks and then all the tests. */
+export async function measure(sandbox: Sandbox, tools: Tools): Promise<Measurement> {
   // The checks go first, while none of the project's tests has had the chance to touch their tools.
   const checks = await runChecks(sandbox, tools.profile);
-  const tests = await read(
-    sandbox,
-    tools.runner,
-    testFiles.map((file) => `./${file}`),
-  );
+  const tests = await read(sandbox, tools.runner);
 
   if (tests.outcome === "reported") {
     for (const item of [...tests.report.tests, ...tests.report.errors])
@@ -49,17 +41,13 @@ export async function measure(
 }
 
 export function runChecks(sandbox: Sandbox, profile: LanguageProfile): Promise<Reading<Finding[]>[]> {
-  return Promise.all(profile.checks.map((check) => read(sandbox, check, [])));
+  return Promise.all(profile.checks.map((check) => read(sandbox, check)));
 }
 
-async function read<Report>(
-  sandbox: Sandbox,
-  check: Check<Report>,
-  args: string[],
-): Promise<Reading<Report>> {
+async function read<Report>(sandbox: Sandbox, check: Check<Report>): Promise<Reading<Report>> {
   const path = `/tmp/report-${randomUUID()}`;
   const env = { REPORT: path, NO_COLOR: "1" };
-  const { outcome, status, output } = await sandbox.shell(check.script, args, { env, keepBytes: 4_000 });
+  const { outcome, status, output } = await sandbox.shell(check.script, [], { env, keepBytes: 4_000 });
   const reading = { tool: check.name, output };
 
   if (outcome !== "exited") return { ...reading, outcome };

@@ -37,7 +37,7 @@ export function judgeRed(
   const covered = new Set(tests.flatMap(({ name }) => criteriaOf(name)));
   const seen = new Set<string>();
 
-  problems.push(...errorsOutsideTests(reading, baseline.brokenFiles));
+  problems.push(...errorsOutsideTests(reading, baseline.errors));
   for (const test of tests) {
     const fault = seen.has(testId(test)) ? "has the same name as another" : testFault(test, numbers);
     const detail = test.outcome === "broken" ? test.message : undefined;
@@ -46,7 +46,11 @@ export function judgeRed(
   }
 
   const uncovered = numbers.filter((number) => !covered.has(number)).map((number) => `AC-${number}`);
-  if (tests.length === 0) problems.push({ kind: "no_tests", subject: "No new test ran" });
+  if (tests.length === 0)
+    problems.push({
+      kind: "no_tests",
+      subject: "No new test ran. Is each file where the runner's settings look for tests?",
+    });
   else if (uncovered.length > 0)
     problems.push({ kind: "criteria", subject: `No test names ${uncovered.join(", ")}` });
   return { problems, tests: [...seen] };

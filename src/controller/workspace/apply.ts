@@ -51,8 +51,9 @@ export async function applyChanges(
     if (conflict) conflicts.push(`  ${path}: ${conflict}`);
   }
   if (conflicts.length > 0) {
-    const remedy =
-      "Commit those files or move them away. If you have changed them since, merge the run's branch with git.";
+    const remedy = store.project.isRepository
+      ? "Commit those files or move them away. If you have changed them since, merge the run's branch with git."
+      : "Run `git init`, commit your files, and apply again.";
     throw new RefusalError(
       `Nothing was applied, because it would overwrite your work:\n${conflicts.join("\n")}`,
       remedy,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { RefusalError } from "../../host/errors.ts";
 import { type GitOptions, git, gitBytes } from "../../host/git.ts";
 import { applyChanges } from "./apply.ts";
-import { blobId, filteredPaths, headCommit } from "./repository.ts";
+import { blobId, filteredPaths, headCommit, submodulesIn } from "./repository.ts";
 import {
   type Difference,
   type Entries,
@@ -21,18 +21,25 @@ export interface Milestone {
   snapshot: Snapshot;
 }
 
+export interface Branch {
+  branch: string;
+  commit: string;
+}
+
 export interface Delivery {
   /** The working tree, and the commit if there was one, when the run started. */
   base: Snapshot;
   head?: string;
   milestones: Milestone[];
   branch: string;
+  /** What an earlier delivery of the same run wrote. That branch moves, unless the user has touched it. */
+  earlier?: Branch;
   /** Dates the commits, so that delivering twice makes the same ones. */
   date: string;
 }
 
-/** Commits the run's own changes on a new branch, and returns its name. No existing ref, index or file changes. */
-export async function writeBranch(store: SnapshotStore, delivery: Delivery): Promise<string> {
+/** Commits the run's own changes on a branch of its own. No other ref, and no index or file, changes. */
+export async function writeBranch(store: SnapshotStore, delivery: Delivery): Promise<Branch> {
   const { root } = store.project;
   const scratch = mkdtempSync(join(store.folder, "tmp_delivery"));
 
@@ -42,7 +49,7 @@ export async function writeBranch(store: SnapshotStore, delivery: Delivery): Pro
       env: { ...(await signature(root, delivery.date)), GIT_INDEX_FILE: join(scratch, "index") },
     };
     const tip = await new Committer(store, delivery, options, scratch).commitAll();
-    return await createBranch(root, delivery.branch, tip);
+    return { branch: await pointBranch(root, delivery, tip), commit: tip };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -118,9 +125,7 @@ class Committer {
   }
 
   private async refuseUncommittable(paths: string[]): Promise<void> {
-    const submodules = [...this.committed]
-      .filter(([, { mode }]) => mode === "160000")
-      .map(([path]) => `${path}/`);
+    const submodules = submodulesIn(this.committed);
     const reasons = [
       ...(await filteredPaths(this.options.cwd, paths)).map(
         (path) => `${path} has a git filter, which trust never runs`,
@@ -163,14 +168,30 @@ class Committer {
 }
 
 /** Takes the first name that is free, or that has this very commit from a delivery that was cut short. */
-async function createBranch(root: string, name: string, commit: string): Promise<string> {
+async function pointBranch(
+  root: string,
+  { branch: wanted, earlier }: Delivery,
+  commit: string,
+): Promise<string> {
+  const format = "--format=%(refname:strip=2) %(objectname)%(if)%(worktreepath)%(then) checked-out%(end)";
+  const lines = (await git(["for-each-ref", format, "refs/heads"], { cwd: root })).split("\n");
+  const tips = new Map(lines.map((line) => line.split(" ", 2) as [string, string]));
+
+  async function update(branch: string, old: string): Promise<string> {
+    await git(["update-ref", `refs/heads/${branch}`, commit, old], { cwd: root });
+    return branch;
+  }
+  if (earlier && lines.includes(`${earlier.branch} ${earlier.commit}`))
+    return update(earlier.branch, earlier.commit);
+
+  // Git has no room for trust/x beside a branch named trust.
+  const names = [...tips.keys()];
+  const name = names.some((other) => wanted.startsWith(`${other}/`)) ? wanted.replaceAll("/", "-") : wanted;
+
   for (let number = 1; ; number += 1) {
     const branch = number === 1 ? name : `${name}-${number}`;
-    const ref = `refs/heads/${branch}`;
-    const existing = await git(["for-each-ref", "--format=%(objectname)", ref], { cwd: root });
-
-    if (existing === "") await git(["update-ref", ref, commit, ""], { cwd: root });
-    if (existing === "" || existing === commit) return branch;
+    if (tips.get(branch) === commit) return branch;
+    if (!names.some((other) => `${other}/`.startsWith(`${branch}/`))) return update(branch, "");
   }
 }
 

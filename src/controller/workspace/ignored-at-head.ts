@@ -69,16 +69,26 @@ async function matching(store: SnapshotStore, head: Head, paths: string[]): Prom
       writeFileSync(join(folder, path), text);
     }
 
-    const input = Buffer.from(paths.map((path) => `./${path}\0`).join(""), "latin1");
-    const options = store.options({ cwd: folder, env: { GIT_WORK_TREE: folder }, input, accept: [1] });
-    const ignored = await gitBytes(["check-ignore", "--no-index", "--stdin", "-z"], options);
-    return new Set(
-      ignored
-        .toString("latin1")
-        .split("\0")
-        .map((path) => path.slice("./".length)),
-    );
+    return await ignoredAmong(paths, store.options({ cwd: folder, env: { GIT_WORK_TREE: folder } }));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Those of the paths that a work tree's rules ignore, whether or not they are tracked. */
+export async function ignoredAmong(paths: string[], options: GitOptions): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+
+  const input = Buffer.from(paths.map((path) => `./${path}\0`).join(""), "latin1");
+  const ignored = await gitBytes(["check-ignore", "--no-index", "--stdin", "-z"], {
+    ...options,
+    input,
+    accept: [1],
+  });
+  return new Set(
+    ignored
+      .toString("latin1")
+      .split("\0")
+      .map((path) => path.slice("./".length)),
+  );
 }

@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { UsageError } from "../../host/errors.ts";
 import { type GitOptions, gitBytes } from "../../host/git.ts";
 import { trustHome } from "../../host/home.ts";
+import { isHome } from "../../host/project.ts";
 import { counted, formatSize } from "../../host/units.ts";
 import type { Limits } from "../config/sandbox-settings.ts";
-import { ignoredAtHead } from "./ignored-at-head.ts";
+import { ignoredAmong, ignoredAtHead } from "./ignored-at-head.ts";
 import type { SnapshotStore } from "./snapshots.ts";
 
 export interface FileSelection {
@@ -26,7 +26,7 @@ const alwaysIgnored = ["node_modules/", ".venv/", "__pycache__/", ".DS_Store"].m
  */
 export async function listProjectFiles(store: SnapshotStore, selection: FileSelection): Promise<string[]> {
   const { root, isRepository } = store.project;
-  if (root === homedir() && !isRepository) {
+  if (isHome(root)) {
     throw new UsageError(
       "Your home folder is not a project.",
       "Change to the project's folder, or make a new one.",
@@ -43,26 +43,38 @@ export async function listProjectFiles(store: SnapshotStore, selection: FileSele
 
   const patterns = selection.include.map((pattern) => `:(glob)${pattern.replace(/^\.?\//, "")}`);
   const [, included] = await Promise.all([
-    addRepository(tally, store, "", options),
+    addRepository(tally, store, "", [options]),
     patterns.length > 0 ? listFiles(["--others", "--", ...patterns], options) : [],
   ]);
   tally.add(included);
   return [...tally.files];
 }
 
+/** `repositories` runs from the project's own to the one at `prefix`. */
 async function addRepository(
   tally: Tally,
   store: SnapshotStore,
   prefix: string,
-  options: GitOptions,
+  repositories: [GitOptions, ...GitOptions[]],
 ): Promise<void> {
+  const [outermost] = repositories;
+  const options = repositories.at(-1) ?? outermost;
+
   const listing = listFiles(["--cached", "--others", "--exclude-standard", ...alwaysIgnored], options);
   const [listed, hidden] = await Promise.all([listing, ignoredAtHead(store, options, listing)]);
-  const folders = tally.add(listed.filter((path) => !hidden.has(path)).map((path) => prefix + path));
+  const untracked = prefix
+    ? await listFiles(["--others", "--exclude-standard", ...alwaysIgnored], options)
+    : [];
+  const hiddenOutside = await ignoredAmong(
+    untracked.map((path) => prefix + path),
+    outermost,
+  );
 
-  for (const folder of folders) {
+  const paths = listed.filter((path) => !hidden.has(path)).map((path) => prefix + path);
+  for (const folder of tally.add(paths.filter((path) => !hiddenOutside.has(path)))) {
     const cwd = join(store.project.root, Buffer.from(folder, "latin1").toString());
-    if (existsSync(join(cwd, ".git"))) await addRepository(tally, store, `${folder}/`, { cwd });
+    if (existsSync(join(cwd, ".git")))
+      await addRepository(tally, store, `${folder}/`, [...repositories, { cwd }]);
   }
 }
 

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from "node:path";
 import { git, gitFields } from "../../host/git.ts";
 import type { Project } from "../../host/project.ts";
+import { type Entries, listTree, modes, type Snapshot, type SnapshotStore } from "./snapshots.ts";
 
 // Questions to the user's own repository. None of them runs a filter or touches its index.
 
@@ -46,4 +47,40 @@ export function blobId(
     env,
     input: content,
   });
+}
+
+/** Up to five files of a snapshot that a commit lacks or has otherwise, leaving out trust's own. */
+export async function someUncommitted(
+  store: SnapshotStore,
+  snapshot: Snapshot,
+  commit?: string,
+): Promise<string[]> {
+  const { root } = store.project;
+  const committed = commit ? await listTree(commit, { cwd: root }) : new Map();
+  const skipped = [".trust/", ...submodulesIn(committed)];
+  const suspects = [...(await store.entries(snapshot))]
+    .filter(
+      ([path, { id }]) =>
+        committed.get(path)?.id !== id && !skipped.some((folder) => path.startsWith(folder)),
+    )
+    .slice(0, 100);
+
+  const filtered = new Set(
+    await filteredPaths(
+      root,
+      suspects.map(([path]) => path),
+    ),
+  );
+  const found: string[] = [];
+  for (const [path, { id, mode }] of suspects.filter(([candidate]) => !filtered.has(candidate))) {
+    const [content = Buffer.alloc(0)] = await store.read([id]);
+    const converted = await blobId(root, path, content, { isLink: mode === modes.link, write: false });
+    if (converted !== committed.get(path)?.id && found.push(path) === 5) break;
+  }
+  return found;
+}
+
+/** Their folders, each with a final slash. */
+export function submodulesIn(committed: Entries): string[] {
+  return [...committed].filter(([, { mode }]) => mode === "160000").map(([path]) => `${path}/`);
 }

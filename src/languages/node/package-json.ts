@@ -4,6 +4,15 @@ const texts = z.record(z.string(), z.string()).catch({});
 
 const schema = z.looseObject({
   packageManager: z.string().optional().catch(undefined),
+  name: z.string().optional().catch(undefined),
+  bin: z
+    .union([
+      z.string().transform((path) => [path]),
+      z.record(z.string(), z.string()).transform(Object.values),
+    ])
+    .catch([]),
+  dependencies: texts,
+  devDependencies: texts,
   engines: texts,
   volta: texts,
   scripts: texts,
@@ -17,8 +26,9 @@ const schema = z.looseObject({
 
 export type PackageJson = z.infer<typeof schema>;
 
-/** The scripts that a package manager runs by itself on install, in its order. */
-export const installScripts = ["preinstall", "install", "postinstall", "prepare"];
+export function dependenciesOf({ dependencies, devDependencies }: PackageJson): Record<string, string> {
+  return { ...dependencies, ...devDependencies };
+}
 
 /** A manifest that does not parse reads as empty, and the package manager then says what is wrong with it. */
 export function readPackageJson(text = "{}"): PackageJson {

@@ -4,6 +4,7 @@ import type { Finding } from "../reports/results.ts";
 import { readSarif } from "../reports/sarif.ts";
 import { shellWords } from "../shell.ts";
 import { nodeToolchain } from "./toolchain.ts";
+import errorReporter from "./vitest-errors.mjs?raw";
 
 /** Runs a package's program. Under Yarn's Plug'n'Play there is no node_modules/.bin. */
 export function packageProgram(command: string): string {
@@ -13,7 +14,8 @@ export function packageProgram(command: string): string {
 const vitest: TestRunner = {
   name: "vitest",
   packages: ["vitest@4"],
-  script: packageProgram('vitest run --reporter=default --reporter=json --outputFile.json="$REPORT" "$@"'),
+  script: `printf %s ${shellWords(errorReporter)} >/tmp/vitest-errors.mjs
+${packageProgram('vitest run --reporter=default --reporter=json --reporter=/tmp/vitest-errors.mjs --outputFile.json="$REPORT"')}`,
   byHand: "vitest run",
   read: readJestJson,
 };
@@ -23,7 +25,7 @@ const jest: TestRunner = {
   packages: ["jest"],
   command: "node --experimental-vm-modules node_modules/jest/bin/jest.js",
   script: `export NODE_OPTIONS="$NODE_OPTIONS $(grep -q '"type": *"module"' package.json && echo --experimental-vm-modules)"
-${packageProgram('jest --ci --json --outputFile="$REPORT" "$@"')}`,
+${packageProgram('jest --ci --json --outputFile="$REPORT"')}`,
   byHand: "jest",
   read: readJestJson,
 };
@@ -55,6 +57,8 @@ export const nodeProfile = {
   tests: [...testFiles, "**/{test,tests,__tests__,__mocks__,__snapshots__}/**"],
   testFiles,
   testSetup: [],
+  otherRunner:
+    /"test": *"[^"]*?\b(mocha|ava|tape?|jasmine|karma|uvu|(?:node|tsx) [^"]*?--test|(?:bun|deno|ng) test)\b/,
   runners: [vitest, jest],
   firstCommand: "npm install && npm test",
 } satisfies Partial<LanguageProfile>;

@@ -1,62 +1,80 @@
 import { posix } from "node:path";
-import picomatch from "picomatch";
-import satisfies from "semver/functions/satisfies.js";
 import { places } from "../../protocol/layout.ts";
 import type { DependencyPlan, ProjectView } from "../profile.ts";
 import { shellWords } from "../shell.ts";
-import { pinnedVersion } from "../version.ts";
-import { developmentName, type PythonManager, pip, poetry, uv } from "./managers.ts";
+import listRequirements from "./list-requirements.py?raw";
+import { type LocalPackage, localLine, localPackages, packageFiles } from "./local-packages.ts";
+import { developmentNames, type PythonManager, pip, poetry, uv } from "./managers.ts";
 import { type Pyproject, readPyproject, reducedPyproject } from "./pyproject.ts";
+import { pythonVersion } from "./version.ts";
 
-export const rootFiles = ["uv.lock", "uv.toml", "poetry.lock", "setup.py", "setup.cfg"];
-
-// In order of preference. The first is the image's default.
-const pythonVersions = ["3.13", "3.12", "3.11", "3.10", "3.14", "3.9", "3.8"];
+export const settingsFiles = ["uv.lock", "uv.toml", "poetry.lock"];
 
 const buildTools = `${places.environment}/build-tools`;
+const withBuildTools = `PYTHONPATH=${buildTools} PATH="$PATH:${buildTools}/bin"`;
+const computedList = "computed-requirements.txt";
+const listName = /^([^/]*(requirements|constraints)[^/]*|requirements\/.*)\.(txt|in)$/;
 
 export async function pythonDependencies(project: ProjectView): Promise<DependencyPlan> {
-  const manifests = project.paths.filter((path) => /(^|\/)pyproject\.toml$/.test(path));
-  const lists = project.paths.filter((path) =>
-    /^([^/]*(requirements|constraints)[^/]*|requirements\/.*)\.(txt|in)$/.test(path),
-  );
+  const manifests = project.paths.filter((path) => packageFiles.includes(posix.basename(path)));
+  const lists = project.paths.filter((path) => listName.test(path));
   const texts = await project.texts([
     ...manifests,
     ...lists,
-    ...rootFiles,
+    ...settingsFiles,
     ".python-version",
     ".tool-versions",
   ]);
 
   const pyproject = readPyproject(texts.get("pyproject.toml"));
-  const isMember = picomatch(
-    (pyproject.tool.uv?.workspace?.members ?? []).map((glob) => `${glob}/pyproject.toml`),
-  );
-  const members = manifests.filter((path) => path === "pyproject.toml" || isMember(path));
-  const packages = buildable(members, texts);
+  const wanted = lists.filter(isForTests);
+  const packages = localPackages(project.paths, texts, wanted);
+  const locked = lockingManager(pyproject, texts);
+  const computed = locked ? [] : foldersWith("computed", packages);
+  const listed = foldersWith("listed", packages).map((folder) => posix.join(folder, "pyproject.toml"));
+  const {
+    manager,
+    tool = "",
+    install,
+    add,
+  } = locked ?? pip(pyproject, computed.length > 0 ? [...wanted, computedList] : wanted, listed);
 
-  const { manager, tool = "", install, add } = choose(pyproject, lists, texts);
-  const own = [...members, ...lists, ...rootFiles].filter((path) => texts.has(path));
-  const backends = shellWords("wheel", "editables", ...new Set(packages.flatMap(({ requires }) => requires)));
-  const editables = shellWords(...packages.flatMap(({ folder }) => ["-e", `./${folder}`]));
+  const ownManifests = manifests.filter((path) =>
+    packages.some(({ folder }) => folder === posix.dirname(path)),
+  );
+  const own = [...ownManifests, ...lists, ...settingsFiles].filter((path) => texts.has(path));
+  const editables = shellWords(
+    ...packages.flatMap(({ folder, requires }) => (requires ? ["-e", `./${folder}`] : [])),
+  );
+  const backends = new Set([
+    "wheel",
+    "editables",
+    "build",
+    ...packages.flatMap(({ requires = [] }) => requires),
+  ]);
+  const fetchBackends = `uv pip install --target ${buildTools} ${shellWords(...backends)}`;
 
   return {
     manager,
     version: pythonVersion(pyproject, texts),
     files: [...new Set([...own, ...namedFiles(project, own, texts)])],
-    reduced: new Map(members.map((path) => [path, reducedPyproject(texts.get(path))])),
+    reduced: new Map(own.flatMap((path) => reduced(path, texts.get(path) ?? ""))),
     tool: `uv venv --quiet --no-project --allow-existing ${places.environment}\n${tool}`,
     probe: "uv pip install six",
+    inspect:
+      computed.length > 0
+        ? { fetch: fetchBackends, script: inspection(computed), file: computedList }
+        : undefined,
     fetch: [
       install,
       `[ -x ${places.environment}/bin/pytest ] || uv pip install pytest`,
-      editables && `uv pip install --target ${buildTools} ${backends}`,
+      editables && fetchBackends,
       "python -m compileall -qq -j0 $VIRTUAL_ENV || true",
       "rm -rf ~/.cache",
     ].join("\n"),
     build: editables
-      ? `PYTHONPATH=${buildTools} PATH="$PATH:${buildTools}/bin" uv pip install --quiet --offline --no-deps --no-build-isolation ${editables}`
-      : undefined,
+      ? [`${withBuildTools} uv pip install --quiet --offline --no-deps --no-build-isolation ${editables}`]
+      : [],
     add,
     env: {
       VIRTUAL_ENV: places.environment,
@@ -68,64 +86,45 @@ export async function pythonDependencies(project: ProjectView): Promise<Dependen
   };
 }
 
-function choose(pyproject: Pyproject, lists: string[], texts: Map<string, string>): PythonManager {
+function lockingManager(pyproject: Pyproject, texts: Map<string, string>): PythonManager | undefined {
   if (texts.has("uv.lock")) return uv(pyproject);
-  if (texts.has("poetry.lock") || (pyproject.tool.poetry && !pyproject.project)) {
-    return poetry(pyproject, texts.has("poetry.lock"));
-  }
 
-  const purpose = (path: string): string =>
-    path.replace(/\.txt$/, "").replace(/[-_.]?requirements[-_./]?/, "");
-  const wanted = lists.filter(
-    (path) => ["", "base"].includes(purpose(path)) || developmentName.test(purpose(path)),
+  const usesPoetry = texts.has("poetry.lock") || (pyproject.tool.poetry && !pyproject.project);
+  return usesPoetry ? poetry(pyproject, texts.has("poetry.lock")) : undefined;
+}
+
+function isForTests(list: string): boolean {
+  const purpose = list.replace(/\.txt$/, "").replace(/[-_.]?requirements[-_./]?/, "");
+  return ["", "base", ...developmentNames].includes(purpose.toLowerCase());
+}
+
+function foldersWith(dependencies: LocalPackage["dependencies"], packages: LocalPackage[]): string[] {
+  return packages.filter((local) => local.dependencies === dependencies).map(({ folder }) => folder);
+}
+
+function inspection(folders: string[]): string {
+  const args = shellWords(
+    listRequirements,
+    developmentNames.join(","),
+    ...folders.map((folder) => `./${folder}`),
   );
-  return pip(pyproject, wanted, texts.has("setup.py") ? "setup.py" : undefined);
+  // The workspace is taken off the path, so that a project's own `build` folder hides no package.
+  return `${withBuildTools} python -c "import sys; sys.path.pop(0); exec(sys.argv.pop(1))" ${args} >${computedList}`;
 }
 
-/** The folders that are installed in editable form, with what their build back ends need. */
-function buildable(members: string[], texts: Map<string, string>): { folder: string; requires: string[] }[] {
-  const packages = members.flatMap((path) => {
-    const { "build-system": system, tool } = readPyproject(texts.get(path));
-    return system && tool.poetry?.["package-mode"] !== false
-      ? [{ folder: posix.dirname(path), ...system }]
-      : [];
-  });
-
-  const needsSetuptools = texts.has("setup.py") && !packages.some(({ folder }) => folder === ".");
-  return needsSetuptools ? [...packages, { folder: ".", requires: ["setuptools"] }] : packages;
+/** Lines that name local folders are left out of a fetch. Those are installed when the project is built. */
+function reduced(path: string, text: string): [string, string][] {
+  if (path.endsWith("pyproject.toml")) return [[path, reducedPyproject(text)]];
+  return listName.test(path) ? [[path, text.replace(localLine, "")]] : [];
 }
 
-/**
- * Included requirements and local archives. Only running setup.py tells what it needs, so a project that has
- * one also gives the fetch each file whose name it mentions, such as its README or version file.
- */
+/** Included requirements, and local archives. */
 function namedFiles(project: ProjectView, own: string[], texts: Map<string, string>): string[] {
-  const words = (path: string): string[] => texts.get(path)?.match(/[\w./-]+\.\w+|\b[A-Z]{6,}\b/g) ?? [];
-  const inSetup = new Set(["setup.py", "setup.cfg"].flatMap(words).map((word) => posix.basename(word)));
-  const inOthers = new Set(
-    own
-      .filter((path) => !path.endsWith(".lock"))
-      .flatMap((path) => words(path).map((word) => posix.join(posix.dirname(path), word)))
-      .filter((path) => /\.(txt|in|whl|tar\.gz)$/.test(path)),
-  );
+  const namedIn = (path: string): string[] =>
+    (texts.get(path)?.match(/[\w./-]+\.(txt|in|whl|tar\.gz)\b/g) ?? []).map((word) =>
+      posix.join(posix.dirname(path), word),
+    );
 
-  const isNearRoot = (path: string): boolean => path.split("/").length <= 3;
-  return project.paths.filter(
-    (path) => inOthers.has(path) || (isNearRoot(path) && inSetup.has(posix.basename(path))),
-  );
-}
-
-function pythonVersion(pyproject: Pyproject, texts: Map<string, string>): string | undefined {
-  const pinned = /3\.\d+/.exec(pinnedVersion(texts, [".python-version"], "python") ?? "")?.[0];
-  const required =
-    pyproject.project?.["requires-python"] ?? pyproject.tool.poetry?.dependencies.python ?? "*";
-
-  // PEP 440's specifiers, spelled as semver ranges.
-  const range = String(required)
-    .replace(/~=\s*(\d+\.\d+\.\d+)/g, "~$1")
-    .replace(/~=/g, "^")
-    .replace(/==\s*(\d+\.\d+)[\d.*]*/g, "$1.x")
-    .replace(/!=\s*[\d.*]+|,/g, " ");
-  const version = pinned ?? pythonVersions.find((candidate) => satisfies(`${candidate}.99`, range));
-  return version === pythonVersions[0] ? undefined : version;
+  const named = new Set(own.filter((path) => !path.endsWith(".lock")).flatMap(namedIn));
+  return project.paths.filter((path) => named.has(path));
 }

@@ -5,7 +5,11 @@ const table = z.record(z.string(), z.unknown()).catch({});
 
 const schema = z.object({
   project: z
-    .object({ "requires-python": z.string().optional(), "optional-dependencies": table })
+    .object({
+      "requires-python": z.string().optional(),
+      "optional-dependencies": table,
+      dynamic: z.array(z.string()).catch([]),
+    })
     .optional()
     .catch(undefined),
   "dependency-groups": table,
@@ -18,7 +22,9 @@ const schema = z.object({
       poetry: z
         .object({ dependencies: table, group: table, extras: table, "package-mode": z.boolean().optional() })
         .optional(),
-      uv: z.object({ workspace: z.object({ members: z.array(z.string()) }).optional() }).optional(),
+      uv: z
+        .object({ sources: table, workspace: z.object({ members: z.array(z.string()) }).optional() })
+        .optional(),
     })
     .catch({}),
 });

@@ -1,5 +1,5 @@
 import type { Mirror, Toolchain } from "../profile.ts";
-import { pythonDependencies, rootFiles } from "./dependencies.ts";
+import { pythonDependencies, settingsFiles } from "./dependencies.ts";
 import { lockedPyprojectFields } from "./pyproject.ts";
 
 export const pythonToolchain: Toolchain = {
@@ -20,7 +20,15 @@ export const pythonToolchain: Toolchain = {
   dependencies: pythonDependencies,
   useMirror,
   configuration: [
-    ...[...rootFiles, "*requirements*.txt", "requirements", ".python-version", ".tool-versions"],
+    ...[
+      ...settingsFiles,
+      "setup.py",
+      "setup.cfg",
+      "*requirements*.txt",
+      "requirements",
+      ".python-version",
+      ".tool-versions",
+    ],
     ...["conftest.py", "?(.)pytest.{ini,toml}", "tox.ini", "?(.)ruff.toml"],
     // What Python would load before pytest, or in its place.
     ...[

@@ -15,10 +15,12 @@ const suite = z.object({
   assertionResults: z.array(assertion),
 });
 
+const run = z.object({ testResults: z.array(suite), unhandledErrors: z.array(z.string()).default([]) });
+
 /** Reads the JSON report that jest and vitest both write. */
 export function readJestJson(text: string): TestReport {
-  const { testResults } = z.object({ testResults: z.array(suite) }).parse(JSON.parse(text));
-  const report: TestReport = { tests: [], errors: [] };
+  const { testResults, unhandledErrors } = run.parse(JSON.parse(text));
+  const report: TestReport = { tests: [], errors: unhandledErrors.map((message) => ({ file: "", message })) };
 
   for (const { name, status, message, assertionResults } of testResults) {
     const file = projectPath(name);

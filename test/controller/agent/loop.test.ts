@@ -59,9 +59,7 @@ it("only appends to the history, until it starts again from the task and a summa
   expect(requests[3]).toEqual([{ role: "user", text: expect.stringMatching(/^TASK.*MY NOTES/s) }]);
 });
 
-it("starts again when the provider finds the history too long, but not for a task that is", async () => {
+it("starts again when the provider finds the history too long", async () => {
   const { requests } = await converse((turn) => [calling("edit"), { stop: "context_full" }][turn - 1]);
   expect(requests[2]).toEqual([{ role: "user", text: expect.stringMatching(/^TASK.*- edit/s) }]);
-
-  await expect(converse(() => ({ stop: "context_full" }))).rejects.toThrow("does not fit");
 });

@@ -42,7 +42,7 @@ it("reads a file with a byte-order mark, CRLF, comments and empty sections as a 
     "pipeline:\n  max_time: 90\nlanguage:\n  language: python\nsandbox:\n  setup: [make]\n",
   );
   const typed = await load(
-    "\ufeff# é\r\nquality:\r\npipeline:\r\n  max_time: 1.5 min # !\r\nlanguage:\r\n  language: Python\r\nsandbox:\r\n  setup: make\r\n",
+    "\ufeff# é\r\nquality:\r\npipeline:\r\n  max_time: 1.5 min # !\r\nlanguage:\r\n\u00a0 language:\u00a0Python\r\nsandbox:\r\n  setup: make\r\n",
   );
   expect(typed.settings).toEqual(clean.settings);
 });

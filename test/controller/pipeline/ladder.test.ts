@@ -69,7 +69,9 @@ it("stops at the limits on tokens, jumps and time, and goes on when each is rais
     result: { status: "failed", reason: expect.stringContaining(limit) },
   });
 
-  expect(await json("develop", "Build a timer", "--max-tokens", "1")).toMatchObject(stopsAt("1 token"));
+  const atTokens = await json("develop", "Build a timer", "--max-tokens", "1");
+  expect(atTokens).toMatchObject(stopsAt("1 token"));
+  expect(atTokens.result.files).toContain("package.json");
   expect(fake.requests).toHaveLength(1);
 
   const atJumps = await json("resume", "--max-tokens", "9999999");
@@ -79,7 +81,10 @@ it("stops at the limits on tokens, jumps and time, and goes on when each is rais
   writeFiles(cwd, { ".trust/config.yaml": "" });
   const seconds = atJumps.result.seconds + 3;
   expect(await json("resume", "--max-time", String(seconds))).toMatchObject(stopsAt(`limit of ${seconds} s`));
-  expect(await json("resume", "--max-time", "1h")).toMatchObject({ status: 0, result: { checkedOut: true } });
+  expect(await json("resume", "--max-time", "1h")).toMatchObject({
+    status: 0,
+    result: { branch: "trust/timer", checkedOut: true },
+  });
 });
 
 it("fails with the reason when no plan is accepted", async () => {
@@ -94,4 +99,16 @@ it("fails with the reason when no plan is accepted", async () => {
   });
   expect(heard("planner")[0]).toContain("test_command");
   expect(existsSync(join(cwd, ".git"))).toBe(false);
+});
+
+it("asks again on resume when the task did not fit the model's window", async () => {
+  const planner = [{ fault: "too_long" }];
+  const { run } = await stage({ planner });
+  expect(await run("plan", "Build a timer")).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining("does not fit"),
+  });
+
+  planner[0] = calling({ name: "submit_plan", input: javascript.plan });
+  expect((await run("resume")).status).toBe(0);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { trust } from "../../support/cli.ts";
+import { startTrust, trust } from "../../support/cli.ts";
 import { folderWith } from "../../support/folders.ts";
 import { controllerIn } from "../../support/homes.ts";
 
@@ -81,6 +81,7 @@ it("names an out-of-memory kill, and tells it from an ordinary kill", async () =
   const sandbox = await sandboxWith({ memory: 200 * 2 ** 20 });
 
   expect((await sandbox.exec(["python3", "-c", "x = b'x' * 2**30"])).outcome).toBe("out_of_memory");
+  await sandbox.shell("tail /dev/zero || true");
   expect(await sandbox.shell("kill -9 $$")).toMatchObject({ outcome: "exited", status: 137 });
 });
 
@@ -117,4 +118,22 @@ it("exec exits 124 on a timeout and 127 for a missing program, and leaves flags 
 
   const { stdout } = await trust(["--json", "exec", "--", "echo", "hi"], { cwd });
   expect(JSON.parse(stdout)).toEqual({ outcome: "exited", status: 0, output: "hi\n" });
+});
+
+it("exec gives --timeout to the command alone, refuses a bad one, and reports a failed set-up", async () => {
+  const cwd = folderWith({
+    ".trust/config.yaml": "sandbox:\n  setup: ['exit 9', 'sleep 2; echo built >made']\n",
+  });
+
+  expect(await trust(["exec", "--timeout", "1", "--", "cat", "made"], { cwd })).toMatchObject({
+    stdout: "built\n",
+    stderr: expect.stringContaining("$ exit 9\n[exit status 9]"),
+  });
+  expect((await trust(["exec", "--timeout", "soon", "--", "true"], { cwd })).status).toBe(2);
+});
+
+it("exec is no success when its reader goes away before the command ends", async () => {
+  const { child, result } = startTrust(["exec", "--", "yes"], { cwd: folderWith() });
+  child.stdout.once("data", () => child.stdout.destroy());
+  expect((await result).status).toBe(141);
 });

@@ -131,3 +131,15 @@ it("gives a fetch only the manifests", async () => {
     "package.json",
   ]);
 });
+
+it("reports a failed install script on every use of its environment", async () => {
+  await behindMirror();
+  const cwd = project({ failing: "1" });
+
+  for (const _again of [1, 2]) {
+    expect(await exec(cwd, "true")).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/script failed.*cannot download/s),
+    });
+  }
+});

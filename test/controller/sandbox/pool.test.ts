@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { trust } from "../../support/cli.ts";
 import { dockerLines } from "../../support/docker.ts";
-import { folderWith, repositoryWith, writeFiles } from "../../support/folders.ts";
+import { folderWith, repositoryWith, runGit, writeFiles } from "../../support/folders.ts";
 import { containersOf, controllerIn, ownHome } from "../../support/homes.ts";
 
 it("starts the next clean sandbox ahead of need, brings it up to date, and replaces it if it has died", async () => {
@@ -43,10 +43,10 @@ it("starts the next clean sandbox ahead of need, brings it up to date, and repla
 
 it("caches a large project's committed files on its second use, and still shows every change", async () => {
   const files = Object.fromEntries(Array.from({ length: 250 }, (_item, index) => [`src/${index}`, "old"]));
-  const cwd = repositoryWith(files);
+  const cwd = repositoryWith({ ...files, "src/9": "hidden" });
   writeFiles(cwd, { untracked: "secret", "src/1": "secret" });
-  const look = () => {
-    const script = "cat src/[0-3]; git status -s; git cat-file --batch-all-objects --batch | grep -ac secret";
+  const look = (word = "secret") => {
+    const script = `cat src/[0-3]; git status -s; git cat-file --batch-all-objects --batch | grep -ac ${word}`;
     return trust(["exec", "--", "sh", "-c", script], { cwd });
   };
 
@@ -59,6 +59,14 @@ it("caches a large project's committed files on its second use, and still shows 
   for (const path of ["untracked", "src/3"]) rmSync(`${cwd}/${path}`);
   writeFiles(cwd, { "src/1": "old", "src/2": "new" });
   expect(await look()).toMatchObject({ stdout: "oldoldnew0\n", stderr: "" });
+
+  // A committed file that is then ignored must not linger in the cache.
+  writeFiles(cwd, { ".gitignore": "src/9\n" });
+  runGit(cwd, "rm", "--cached", "src/9");
+  expect(await look("hidden")).toMatchObject({
+    stdout: "oldoldnew0\n",
+    stderr: expect.stringContaining("Caching"),
+  });
 
   dockerLines("rmi", (await controllerIn(cwd)).facts.get("origin", cwd).image);
   expect((await look()).stdout).toBe("oldoldnew0\n");

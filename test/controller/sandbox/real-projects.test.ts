@@ -89,16 +89,57 @@ it("installs a poetry project from its lock file", async () => {
   expect(await output(cwd, showPython)).toBe("1.15.0 built");
 });
 
-it("installs pip's requirements, those that they include, and what setup.py declares", async () => {
+it("installs pip's requirements, those that they include, local packages, and what setup.py computes", async () => {
   const cwd = folderWith({
-    "requirements.txt": "\ufeff-r lists/pinned.txt\r\n-e .\r\n",
+    "requirements.txt": "\ufeff-r lists/pinned.txt\r\n-e .\r\n-e ./libs/near\r\n",
     "lists/pinned.txt": "six==1.15.0\n",
-    "setup.py":
-      'from setuptools import setup\nsetup(name="app", packages=["app"], install_requires=["idna"], description=open("README.md").read())',
-    "README.md": "Named by setup.py",
-    "app/__init__.py": "import idna\nword = 'built'",
+    "setup.py": `import sys, setuptools
+sys.path.insert(0, "src")
+from app.needs import needs
+extras = {"test": ["app[more]"], "more": ["mdurl"], "docs": ["no-such-package-at-all==0"]}
+setuptools.setup(name="app", package_dir={"": "src"}, packages=["app"], install_requires=needs, extras_require=extras)`,
+    "src/app/needs.py": "needs = ['idna', 'colorama; sys_platform == \"win32\"']",
+    "src/app/__init__.py": "word = 'built'",
+    "libs/near/setup.cfg":
+      "[metadata]\nname = near\n[options]\npy_modules = near\ninstall_requires = tomli-w\n",
+    "libs/near/pyproject.toml": backend("setuptools", "setuptools.build_meta"),
+    "libs/near/near.py": "import tomli_w",
+  });
+  expect(await output(cwd, `${showPython}; python -c 'import idna, mdurl, near'`)).toBe("1.15.0 built");
+});
+
+it("installs a src layout that names no build back end", async () => {
+  const cwd = folderWith({
+    "pyproject.toml": project.replace("[]", '["six==1.15.0"]'),
+    "src/app/__init__.py": "word = 'built'",
   });
   expect(await output(cwd, showPython)).toBe("1.15.0 built");
+});
+
+it("builds workspace members after those that they need, copies local folders, and fetches nothing for an edited program", async () => {
+  const member = (name: string, prepare: string, dependencies = {}) =>
+    JSON.stringify({ name, version: "1.0.0", scripts: { prepare }, dependencies });
+  const root = {
+    private: true,
+    packageManager: "yarn@1.22.22",
+    bin: { tool: "tool.js" },
+    workspaces: ["a", "b"],
+  };
+  const cwd = folderWith({
+    "package.json": JSON.stringify({ ...root, name: "root", dependencies: { near: "file:./near" } }),
+    "a/package.json": member("a", "cp ../b/built built", { b: "*" }),
+    "b/package.json": member("b", "echo in order >built"),
+    "near/package.json": '{ "name": "near", "version": "1.0.0" }',
+    "near/index.js": "console.log('copied')",
+    "tool.js": "#!/usr/bin/env node\n",
+  });
+  expect(await output(cwd, "cat a/built; node -r near tool.js")).toBe("in order\ncopied");
+
+  writeFiles(cwd, { "tool.js": "#!/usr/bin/env node\nconsole.log('edited')" });
+  expect(await trust(["exec", "--", "node", "tool.js"], { cwd })).toMatchObject({
+    stdout: "edited\n",
+    stderr: "",
+  });
 });
 
 it("runs the project's own Node and Python", async () => {

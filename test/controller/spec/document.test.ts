@@ -22,6 +22,7 @@ it("reads back what it writes", () => {
 });
 
 it.each([
+  ["no-break spaces", text.replaceAll(" ", "\u00a0")],
   ["CRLF", text.replaceAll("\n", "\r\n")],
   ["a wrapped criterion", text.replace("the timer shall return its", "\n  the timer shall return its")],
   ["other bullets and emphasis", text.replace("- AC-1:", "* **ac 1** –").replace("- AC-2:", "2. [x] AC2.")],

@@ -9,7 +9,8 @@ import { trust } from "../../support/cli.ts";
 import { folderWith, writeFiles } from "../../support/folders.ts";
 import { controllerIn, ownHome } from "../../support/homes.ts";
 
-it("evicts the least recently used images down to the limit, but none just used or in use", async () => {
+it("evicts the least recently used images down to the limit, but none just used, in use or another user's", async () => {
+  ownHome();
   const { facts } = await controllerIn(folderWith());
   const name = (tag: string) => `localhost/trust-environment:${tag}`;
   const hoursAgo = { oldest: 9, busy: 8, older: 7, newer: 6, fresh: 0 };
@@ -17,9 +18,9 @@ it("evicts the least recently used images down to the limit, but none just used 
     facts.set("lastUse", name(tag), Date.now() - hours * 3600_000);
 
   // The real engine's images are shared with the other tests, so this one is a list.
-  let tags = Object.keys(hoursAgo);
+  let tags = [...Object.keys(hoursAgo), "anothers"];
   const docker = {
-    listImages: async () => tags.map((tag) => ({ RepoTags: [name(tag)], Size: 100, Created: 0 })),
+    listImages: async () => tags.map((tag) => ({ RepoTags: [name(tag)], Size: 100 })),
     getImage: (image: string) => ({
       remove: async () => {
         if (image === name("busy")) throw new Error("in use");
@@ -29,9 +30,9 @@ it("evicts the least recently used images down to the limit, but none just used 
   };
 
   await trimImageCache({ docker }, facts, 300);
-  expect(tags).toEqual(["busy", "newer", "fresh"]);
+  expect(tags).toEqual(["busy", "newer", "fresh", "anothers"]);
   await trimImageCache({ docker }, facts, 0);
-  expect(tags).toEqual(["busy", "fresh"]);
+  expect(tags).toEqual(["busy", "fresh", "anothers"]);
 });
 
 it("drops snapshots that nothing needs, and keeps a run's and the working tree's", async () => {

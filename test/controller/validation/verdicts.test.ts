@@ -57,7 +57,7 @@ it("is red only when every test ran, failed and names a criterion, and every cri
     "t: hmac1 names no criterion of the SPEC",
     "No test names AC-1",
   ]);
-  expect(faults({})).toEqual(["No new test ran"]);
+  expect(faults({})).toEqual([expect.stringContaining("No new test ran")]);
 });
 
 it("gives each way of not answering its own outcome, and none is green", async () => {

@@ -160,3 +160,19 @@ it("sends a sandbox only what changed", async () => {
   expect(bytes).toBeGreaterThan(50);
   expect(bytes).toBeLessThan(1_000);
 });
+
+it("applies the project's ignore rules to a nested repository's untracked files", async () => {
+  const cwd = repositoryWith({ ".gitignore": ".env\n" });
+  writeFiles(cwd, { "service/.env": "s", "service/a": "" });
+  runGit(join(cwd, "service"), "init");
+
+  expect(await (await controllerIn(cwd)).paths()).toEqual([".gitignore", "service/a"]);
+});
+
+it("never takes the home folder for the project, even when it is a repository", async () => {
+  const HOME = repositoryWith({ ".ssh/key": "secret", "project/a": "" });
+  const list = (cwd: string) => trust(["exec", "--", "ls", "-A"], { cwd, env: { HOME } });
+
+  expect((await list(join(HOME, "project"))).stdout).toBe(".git\na\n");
+  expect((await list(HOME)).status).toBe(2);
+});

@@ -24,7 +24,10 @@ async function runMaking(cwd: string, files: Record<string, string | null>) {
     date: "2027-01-01T00:00:00Z",
   };
 
-  return { deliver: () => writeBranch(store, delivery), apply: () => applyChanges(store, base, snapshot) };
+  return {
+    deliver: async (earlier?) => (await writeBranch(store, { ...delivery, earlier })).branch,
+    apply: () => applyChanges(store, base, snapshot),
+  };
 }
 
 const read = (cwd: string, path: string) => readFileSync(join(cwd, path), "utf8");
@@ -135,4 +138,22 @@ it("does not write through a link that has appeared in the tree", async () => {
 
   await expect(apply()).rejects.toThrow("src is not a folder");
   expect(existsSync(join(outside, "x"))).toBe(false);
+});
+
+it("finds a name beside a branch that is called like the prefix", async () => {
+  const cwd = repositoryWith({ a: "" });
+  runGit(cwd, "branch", "trust");
+  expect(await (await runMaking(cwd, { b: "" })).deliver()).toBe("trust-work");
+});
+
+it("moves the branch of the run's earlier delivery, unless the user has checked it out", async () => {
+  const cwd = repositoryWith({ a: "" });
+  const earlier = () => ({ branch: "trust/work", commit: runGit(cwd, "rev-parse", "trust/work") });
+  await (await runMaking(cwd, { b: "1" })).deliver();
+
+  expect(await (await runMaking(cwd, { b: "2" })).deliver(earlier())).toBe("trust/work");
+  expect(runGit(cwd, "show", "trust/work:b")).toBe("2");
+
+  runGit(cwd, "switch", "trust/work");
+  expect(await (await runMaking(cwd, { b: "3" })).deliver(earlier())).toBe("trust/work-2");
 });

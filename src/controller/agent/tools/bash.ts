@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
+import { describeResult } from "../../sandbox/sandbox.ts";
 import { defineTool, outputBytes, withRefusals } from "./tool.ts";
 
 // A user's own image may have no bash.
@@ -29,16 +29,7 @@ export const bash = defineTool({
       });
     });
 
-    const { outcome, status, output } = result.value;
-    const ending = {
-      exited: `exit status ${status}`,
-      timeout: "timed out",
-      out_of_memory: "ran out of memory",
-    }[outcome];
     const changed = result.changed.length > 0 ? `; changed ${result.changed.slice(0, 20).join(", ")}` : "";
-    return withRefusals(
-      `${stripVTControlCharacters(output).trimEnd()}\n[${ending}${changed}]`.trimStart(),
-      result,
-    );
+    return withRefusals(describeResult(result.value, changed), result);
   },
 });

@@ -46,6 +46,7 @@ async function runNewTests({ store, sandboxes }: StageContext, state: State): Pr
     return { problems: [{ kind: "no_tests", subject }], tests: [] };
   }
 
-  const measurement = await sandboxes.use(state.snapshot, (sandbox) => measure(sandbox, tools, testFiles));
+  // The whole suite runs, as it will in validation, so that no test is locked that would not be found there.
+  const measurement = await sandboxes.use(state.snapshot, (sandbox) => measure(sandbox, tools));
   return judgeRed(measurement, files, spec.criteria, baseline);
 }

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../../../host/errors.ts";
+import { messageOf } from "../../../host/errors.ts";
 import { counted } from "../../../host/units.ts";
 import type { LanguageProfile, ProjectView, TestRunner } from "../../../languages/profile.ts";
 import { detectRunner } from "../../../languages/profiles.ts";
@@ -6,8 +6,8 @@ import { FetchError } from "../../sandbox/faults.ts";
 import { viewOf } from "../../sandbox/sandboxes.ts";
 import type { Spec } from "../../spec/document.ts";
 import { specPath } from "../../spec/spec-files.ts";
-import { type Baseline, baselineOf, cleanBaseline } from "../../validation/green.ts";
-import { measure } from "../../validation/measure.ts";
+import { type Baseline, baselineOf, cleanBaseline, errorsOutsideTests } from "../../validation/green.ts";
+import { type Measurement, measure } from "../../validation/measure.ts";
 import { describeProblems, type Problem, unknownProblem } from "../../validation/problems.ts";
 import type { Change, Snapshot } from "../../workspace/snapshots.ts";
 import { addPackages } from "../packages.ts";
@@ -38,20 +38,28 @@ export async function setup(context: StageContext, start: State): Promise<Outcom
     packages,
     isDevelopment: true,
   });
-  const { snapshot, problems } = await withPlannedPackages(context, tooled, spec);
 
+  // It is measured before the plan's packages come in, so that what they break does not count as old.
   const hasCode = project.paths.some((path) =>
     profile.extensions.some((extension) => path.endsWith(extension)),
   );
-  const baseline = hasCode ? await measureBaseline(context, snapshot, profile, runner) : cleanBaseline;
+  const before = hasCode
+    ? await sandboxes.use(tooled, (sandbox) => measure(sandbox, { profile, runner }))
+    : undefined;
+  const obstacles = before ? obstaclesIn(before) : [];
+  if (obstacles.length > 0) {
+    const failure = `The project's checks give no answer even before any change:\n${describeProblems(obstacles)}`;
+    return { state: start, failure: `${failure}\nMake \`trust exec -- ${runner.byHand}\` work first.` };
+  }
+
+  const baseline = before ? baselineOf(before) : cleanBaseline;
+  const { snapshot, problems } = await withPlannedPackages(context, tooled, spec);
   const state = withMilestone(
     { ...documented, snapshot, baseline, problems },
     "setup",
     "build: set up tools and dependencies",
   );
-
-  const before = `${counted(baseline.passing.length, "test")} passed before this run, and ${baseline.failing.length} failed.`;
-  return { next: "skeleton", state, note: hasCode ? before : undefined };
+  return { next: "skeleton", state, note: before && describeBaseline(baseline) };
 }
 
 /** The files and development packages that the project lacks. */
@@ -108,20 +116,13 @@ async function withPlannedPackages(
   }
 }
 
-async function measureBaseline(
-  context: StageContext,
-  snapshot: Snapshot,
-  profile: LanguageProfile,
-  runner: TestRunner,
-): Promise<Baseline> {
-  const measurement = await context.sandboxes.use(snapshot, (sandbox) =>
-    measure(sandbox, { profile, runner }),
-  );
-  const unknown = [...measurement.checks, measurement.tests].flatMap(unknownProblem);
-  if (unknown.length === 0) return baselineOf(measurement);
+function obstaclesIn({ checks, tests }: Measurement): Problem[] {
+  const isUnrunnable =
+    tests.outcome === "reported" && tests.report.tests.length === 0 && tests.report.errors.length > 0;
+  return isUnrunnable ? errorsOutsideTests(tests, []) : [...checks, tests].flatMap(unknownProblem);
+}
 
-  throw new UsageError(
-    `The project's checks give no answer even before any change, so no change could be judged:\n${describeProblems(unknown)}`,
-    `Make \`trust exec -- ${runner.byHand}\` work, then start again.`,
-  );
+function describeBaseline({ passing, failing, errors }: Baseline): string {
+  const counts = `${counted(passing.length, "test")} passed before this run, and ${failing.length} failed.`;
+  return [counts, ...errors.slice(0, 5).map((error) => `Not protected: ${error}`)].join("\n");
 }

@@ -7,7 +7,6 @@ export interface CachedImage {
   name: string;
   /** What it adds to the image that it is built on. */
   bytes: number;
-  created: number;
 }
 
 // Another process may be about to start a sandbox from an image that was used this recently.
@@ -21,16 +20,16 @@ export async function cachedImages({ docker }: Engine): Promise<CachedImage[]> {
     namesOf(image).map((name) => ({
       name,
       bytes: Math.max(0, image.Size - (sizes.get(image.Labels?.[labels.parent] ?? "") ?? 0)),
-      created: image.Created * 1000,
     })),
   );
 }
 
 /** Removes the least recently used images until the rest fit in `maxBytes`. */
 export async function trimImageCache(engine: Engine, facts: Facts, maxBytes: number): Promise<void> {
-  const images = await cachedImages(engine);
-  const lastUse = ({ name, created }: CachedImage): number =>
-    Math.max(facts.get("lastUse", name) ?? 0, created);
+  // Other users of the engine have images too, and their own limits.
+  const uses = new Map(facts.all("lastUse"));
+  const images = (await cachedImages(engine)).filter(({ name }) => uses.has(name));
+  const lastUse = ({ name }: CachedImage): number => uses.get(name) ?? 0;
   let excess = images.reduce((sum, { bytes }) => sum + bytes, 0) - maxBytes;
 
   // Every other image is built on the base, so removing it would free nothing.

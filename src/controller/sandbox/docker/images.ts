@@ -7,6 +7,7 @@ import { formatDuration } from "../../../host/units.ts";
 import { HeadAndTail } from "../../../protocol/head-and-tail.ts";
 import type { SandboxContext } from "../context.ts";
 import { caBundle, hostAlias, noProxy, upstreamProxy } from "../network.ts";
+import { trimImageCache } from "./cache.ts";
 import { type Engine, labels, unlessMissing } from "./engine.ts";
 import { namePrefix, type Recipe } from "./recipes.ts";
 
@@ -24,8 +25,6 @@ type ImageContext = Pick<SandboxContext, "settings" | "attendant" | "facts">;
 
 /** Finds, pulls and builds images. */
 export class Images {
-  /** Whether anything was added to the engine's disk. */
-  hasGrown = false;
   private readonly engine: Engine;
   private readonly context: ImageContext;
 
@@ -45,12 +44,19 @@ export class Images {
     return found;
   }
 
+  /** Counts a new image against the cache's limit, and makes room for it. */
+  async added(name: string): Promise<void> {
+    const { facts, settings } = this.context;
+    facts.set("lastUse", name, Date.now());
+    await trimImageCache(this.engine, facts, settings.cache_size);
+  }
+
   async ensure(recipe: Recipe): Promise<string> {
     if (await this.has(recipe.name)) return recipe.name;
 
     return withLock(recipe.name, async () => {
       if (!(await this.has(recipe.name)) && !(await this.pullPrebuilt(recipe))) await this.build(recipe);
-      this.hasGrown = true;
+      await this.added(recipe.name);
       return recipe.name;
     });
   }

@@ -4,7 +4,7 @@ import type { SandboxContext } from "../context.ts";
 import { SandboxLostError } from "../faults.ts";
 import type { Bus, Container, ImageRecipe, Launcher } from "../launcher.ts";
 import { natsIdentity, sandboxJwt } from "../nats-identity.ts";
-import { removeImage, trimImageCache } from "./cache.ts";
+import { removeImage } from "./cache.ts";
 import { DockerContainer, environmentName } from "./container.ts";
 import {
   type Engine,
@@ -104,9 +104,10 @@ export class DockerLauncher implements Launcher {
         this.named(async () =>
           container.startService({ ...service, image: await this.images.ensureNamed(service.image) }),
         ),
-      saveAs: (key) => {
-        this.images.hasGrown = true;
-        return container.saveAs(key).catch(explainFailure);
+      saveAs: async (key) => {
+        const name = await container.saveAs(key).catch(explainFailure);
+        await this.named(() => this.images.added(name));
+        return name;
       },
       remove: () => this.remove(container),
     };
@@ -123,8 +124,6 @@ export class DockerLauncher implements Launcher {
     await Promise.allSettled([
       ...[...this.containers].map((container) => this.remove(container)),
       this.hubWasLost && removeUnusedVolumes(this.engine),
-      this.images.hasGrown &&
-        trimImageCache(this.engine, this.context.facts, this.context.settings.cache_size),
     ]);
     if (this.containers.size === 0) this.reaper?.dismiss();
   }
