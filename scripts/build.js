@@ -55,6 +55,7 @@ await build({
   entryPoints: [
     { in: "src/cli/main.ts", out: "main" },
     { in: "src/controller/sandbox/docker/reaper-main.ts", out: "reaper" },
+    { in: "src/graph/extract/worker.ts", out: "graph-worker" },
     ...commands,
   ],
   outdir: "dist",
@@ -62,6 +63,8 @@ await build({
   splitting: true,
   chunkNames: "[name]-[hash]",
   banner: { js: commonJsGlobals },
+  // The entry point that this package gives Node hides its own files from bundlers.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // Everything is bundled but the packages under "dependencies", which hold native or wasm files.
   external: [...Object.keys(dependencies), "typescript", "ts-node"],
   plugins: [withoutRemoteDocker, rawText],

@@ -1,0 +1,69 @@
+import type { SyntaxNode } from "../../extract/syntax-tree.ts";
+import { type Ref, refs } from "../../terms.ts";
+import { readBlock, readExpression } from "./expressions.ts";
+import { readItems } from "./items.ts";
+import type { Reader } from "./reader.ts";
+
+const quoting = /^(\w*quote\w*|stringify|cfg|concat|env)$/;
+const neverReturns = /^(panic|unreachable|todo|unimplemented|bail)$/;
+// Each level parses its text again, so depth multiplies the work.
+const deepestMacro = 4;
+
+function nameOf(invocation: SyntaxNode): string {
+  const name = invocation.field("macro");
+  return (name?.field("name") ?? name)?.text ?? "";
+}
+
+/** Parses a macro's arguments as code, between the given brackets, with their offsets kept. */
+function withArguments<T>(
+  reader: Reader,
+  node: SyntaxNode,
+  brackets: string,
+  read: (root: SyntaxNode, isClean: boolean) => T,
+): T | undefined {
+  const tokens = node.child("token_tree");
+  if (!tokens || reader.macroDepth >= deepestMacro || quoting.test(nameOf(node))) return undefined;
+
+  const fragment = `${brackets[0]}${tokens.text.slice(1, -1)}${brackets[1]};`;
+  const { root, errorAt } = reader.parse(reader.out.source, fragment, tokens.start);
+
+  reader.macroDepth++;
+  const result = read(root, errorAt === undefined);
+  reader.macroDepth--;
+  return result;
+}
+
+/** Reads a macro among expressions. Macros are not expanded, but their arguments are usually code. */
+export function readMacro(reader: Reader, node: SyntaxNode): Ref {
+  const { out } = reader;
+  const name = nameOf(node);
+  const tokens = node.child("token_tree");
+  const hasCall = tokens?.child("token_tree") !== undefined;
+  const isBlock = out.source[tokens?.start ?? 0] === "{";
+
+  out.site("calls", out.result(macroNamed(reader, name)), node, node.field("macro")?.field("name")?.start);
+  const value = hasCall
+    ? withArguments(reader, node, isBlock ? "  " : "[]", (root) => {
+        return isBlock ? readBlock(reader, root) : readExpression(reader, root.children[0]);
+      })
+    : undefined;
+
+  if (name === "vec") return value ?? out.builtin("Array");
+  return neverReturns.test(name) ? refs.nothing : refs.unknown;
+}
+
+/** Reads a macro among items. Those that only add conditions hold items themselves. */
+export function readItemMacro(reader: Reader, node: SyntaxNode, read = readItems): void {
+  withArguments(reader, node, "  ", (root, isClean) => {
+    if (isClean) read(reader, root.children);
+    else readMacro(reader, node);
+  });
+}
+
+export function macroKey(name: string): string {
+  return `${name}!`;
+}
+
+function macroNamed({ out }: Reader, name: string): Ref {
+  return out.name(macroKey(name));
+}

@@ -1,0 +1,147 @@
+import { cached } from "../cached.ts";
+import { confidences, defaultConfidence } from "../edges.ts";
+import { Lines } from "../extract/lines.ts";
+import type { Evidence as Span, SymbolFact } from "../facts.ts";
+import type { IndexDatabase } from "../store/database.ts";
+import type { Edge, Evidence, Place, Slice, SymbolInfo } from "./schemas.ts";
+
+export interface SymbolRow extends Omit<SymbolFact, "exported" | "test"> {
+  id: number;
+  file: number;
+  path: string;
+  exported: number;
+  test: number;
+}
+
+export interface EdgeRow extends Span {
+  file: number;
+  kind: string;
+  source: number;
+  target: number;
+  provenance: string;
+  confidence: number;
+}
+
+export const selectSymbols = "SELECT symbols.*, path FROM symbols JOIN files ON files.id = symbols.file";
+export const callableKinds = "('function', 'method', 'component', 'class')";
+
+const longestEvidence = 160;
+const longestLine = 240;
+const mostNamesakes = 3;
+
+/** An unresolved call may go to a function of the same name, where few have that name. */
+const guesses = `
+  SELECT unresolved.file, 'calls' AS kind, source, symbols.id AS target, 'name-guess' AS provenance,
+    ${confidences["name-guess"]} AS confidence, unresolved.line, unresolved.column, start, end
+  FROM unresolved JOIN symbols ON shortName = unresolved.name AND symbols.kind IN ${callableKinds}
+  WHERE NOT isForeign AND (
+    SELECT count(*) FROM symbols WHERE shortName = unresolved.name AND kind IN ${callableKinds}
+  ) <= ${mostNamesakes}`;
+
+/** An index as one query sees it: edges of enough confidence, in an order that does not depend on its history. */
+export class GraphView {
+  private readonly symbols = new Map<number, SymbolRow>();
+  private readonly texts = new Map<number, { path: string; text: string; lines: Lines }>();
+  private readonly edgeTable: string;
+
+  constructor(
+    readonly database: IndexDatabase,
+    private readonly minConfidence: number = defaultConfidence,
+  ) {
+    const table =
+      minConfidence <= confidences["name-guess"] ? `(SELECT * FROM edges UNION ALL ${guesses})` : "edges";
+    this.edgeTable = `${table} AS edge`;
+  }
+
+  symbol(id: number): SymbolRow {
+    return cached(
+      this.symbols,
+      id,
+      () => this.database.one(`${selectSymbols} WHERE symbols.id = ?`, id) as SymbolRow,
+    );
+  }
+
+  symbolsWhere(condition: string, ...parameters: (string | number)[]): SymbolRow[] {
+    const sql = `${selectSymbols} WHERE ${condition} ORDER BY path, line, column, key`;
+    return this.database.all<SymbolRow>(sql, ...parameters);
+  }
+
+  edgesWhere(condition: string, ...parameters: (string | number)[]): EdgeRow[] {
+    const sql = `
+      SELECT edge.* FROM ${this.edgeTable}
+      JOIN files ON files.id = edge.file
+      JOIN symbols AS origin ON origin.id = source JOIN files AS originFile ON originFile.id = origin.file
+      JOIN symbols AS goal ON goal.id = target JOIN files AS goalFile ON goalFile.id = goal.file
+      WHERE ${condition} AND confidence >= ?
+      ORDER BY files.path, edge.line, edge.column, edge.kind, goalFile.path, goal.key, originFile.path, origin.key`;
+    return this.database.all<EdgeRow>(sql, ...parameters, this.minConfidence);
+  }
+
+  edgesFrom(id: number): EdgeRow[] {
+    return this.edgesWhere("source = ?", id);
+  }
+
+  edgesTo(id: number): EdgeRow[] {
+    return this.edgesWhere("target = ?", id);
+  }
+
+  place(id: number): Place {
+    const { name, kind, path, line } = this.symbol(id);
+    return { name, kind, file: path, line };
+  }
+
+  describe(id: number): SymbolInfo {
+    const { endLine, signature, exported } = this.symbol(id);
+    return { ...this.place(id), endLine, signature, exported: exported === 1 };
+  }
+
+  edge(row: EdgeRow): Edge {
+    const { kind, provenance, confidence } = row;
+    return {
+      kind,
+      from: this.place(row.source),
+      to: this.place(row.target),
+      provenance,
+      confidence,
+      evidence: this.evidence(row),
+    };
+  }
+
+  evidence({ file, line, column, start, end }: Span & { file: number }): Evidence {
+    const { path, text, lines } = this.textOf(file);
+    const excerpt = text
+      .slice(start, Math.min(end, start + 4 * longestEvidence))
+      .replace(/\s+/g, " ")
+      .trim();
+    const endLine = Math.max(line, lines.lineAt(end - 1));
+    return { file: path, line, column, endLine, text: shorten(excerpt, longestEvidence) };
+  }
+
+  slice(id: number, mostLines: number): Slice {
+    const { file, line: firstLine, endLine } = this.symbol(id);
+    const { lines } = this.textOf(file);
+    const count = Math.min(endLine - firstLine + 1, mostLines);
+
+    const shown = Array.from({ length: count }, (_, offset) =>
+      shorten(lines.textOf(firstLine + offset).trimEnd(), longestLine),
+    );
+    return {
+      symbol: this.place(id),
+      firstLine,
+      text: shown.join("\n"),
+      omittedLines: endLine - firstLine + 1 - count,
+    };
+  }
+
+  private textOf(file: number): { path: string; text: string; lines: Lines } {
+    return cached(this.texts, file, () => {
+      const sql = "SELECT path, text FROM files JOIN texts ON file = id WHERE id = ?";
+      const row = this.database.one(sql, file) as { path: string; text: string };
+      return { ...row, lines: new Lines(row.text) };
+    });
+  }
+}
+
+function shorten(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}

@@ -1,0 +1,273 @@
+import { type CallTerm, protocol, type Ref, type Term } from "../terms.ts";
+import type { Context } from "./context.ts";
+import { declaredMember, evaluate } from "./evaluate.ts";
+import { bindParameters, infer, instantiate, returnOf, substitute } from "./generics.ts";
+import { lineage } from "./members.ts";
+import {
+  alternativesOf,
+  type Bindings,
+  type FunctionValue,
+  type SourceFile,
+  termAt,
+  unionOf,
+  unknown,
+  type Value,
+} from "./values.ts";
+
+interface Call {
+  file: SourceFile;
+  term: CallTerm;
+}
+
+/** The signatures through which a value can be called, or with `constructs`, be given to `new`. */
+export function signaturesOf(context: Context, value: Value, constructs: boolean): FunctionValue[] {
+  const within = (inner: Value | undefined, isNew = constructs): FunctionValue[] =>
+    inner ? context.step([], () => signaturesOf(context, inner, isNew)) : [];
+
+  switch (value.kind) {
+    case "function":
+      return constructs ? [] : [value];
+    case "union":
+    case "intersection":
+      return value.items.flatMap((item) => within(item));
+    case "self":
+      return within(value.of);
+    case "typeParameter":
+      return within(evaluate(context, value.file, value.term.constraint));
+    case "namespace":
+      return within(declaredMember(context, value, protocol.wholeModule));
+    case "instance": {
+      const own = declaredMember(context, value, constructs ? protocol.construct : protocol.call);
+      // A named function type has its signature as a base.
+      return within(own ?? lineage(context, value).find(({ kind }) => kind === "function"), false);
+    }
+    default:
+      return [];
+  }
+}
+
+export function resultOf(context: Context, file: SourceFile, term: CallTerm): Value {
+  const callee = evaluate(context, file, term.callee);
+  return unionOf(alternativesOf(callee).map((one) => resultOfCalling(context, one, { file, term })));
+}
+
+function resultOfCalling(context: Context, callee: Value, call: Call): Value {
+  const constructs = call.term.constructs === true;
+
+  if (callee.kind === "unknown") return unknown;
+  if (callee.kind === "external") return callee.derived ? callee : { ...callee, derived: true };
+  if (callee.kind === "classOf") return callee.of;
+  if (callee.kind === "class") return construct(context, callee, call);
+  if (callee.kind === "typeAlias") return instantiate(context, callee, []);
+
+  if (callee.kind === "namespace") {
+    const whole = declaredMember(context, callee, protocol.wholeModule);
+    return whole ? context.step(unknown, () => resultOfCalling(context, whole, call)) : unknown;
+  }
+
+  const signature = choose(context, signaturesOf(context, callee, constructs), call);
+  if (signature) return substitute(returnOf(context, signature), bindCall(context, signature, call));
+
+  const merged =
+    callee.kind === "intersection" ? callee.items.find(({ kind }) => kind === "class") : undefined;
+  if (merged) return resultOfCalling(context, merged, call);
+  return (constructs && declaredMember(context, callee, "prototype")) || unknown;
+}
+
+function construct(context: Context, type: Value & { kind: "class" }, call: Call): Value {
+  const { file, term } = type;
+  const given = typeArguments(context, call);
+  if (term.typeParameters.length === 0 || given.length > 0) return instantiate(context, type, given);
+
+  const signature = choose(context, constructorsOf(context, type), call);
+  const inferred = signature && bindCall(context, signature, call);
+  return {
+    kind: "instance",
+    file,
+    term,
+    bindings: bindParameters(context, file, term.typeParameters, [], inferred),
+  };
+}
+
+function constructorsOf(context: Context, type: Value): FunctionValue[] {
+  return signaturesOf(context, declaredMember(context, type, protocol.construct) ?? unknown, false);
+}
+
+function typeArguments(context: Context, { file, term }: Call): Value[] {
+  return term.typeArgs?.map((ref) => evaluate(context, file, ref)) ?? [];
+}
+
+/** The first overload that the arguments fit, as far as their number and their kinds show. */
+function choose(context: Context, signatures: FunctionValue[], call: Call): FunctionValue | undefined {
+  if (signatures.length < 2) return signatures[0];
+
+  const count = call.term.args.length;
+  const counted = signatures.filter(
+    ({ term }) => count >= term.least && (term.variadic || count <= term.parameters.length),
+  );
+  const fitting = counted.find((signature) =>
+    call.term.args.every((argument, position) =>
+      accepts(
+        context,
+        parameterAt(context, signature, position),
+        argumentValue(context, call.file, argument),
+      ),
+    ),
+  );
+  return fitting ?? counted[0] ?? signatures.at(-1);
+}
+
+/** A literal's own parts are not evaluated, as they may wait for this very choice. */
+function argumentValue(context: Context, file: SourceFile, ref: Ref): Value {
+  const isList = termAt(file, ref).kind === "tuple";
+  return isList ? { kind: "tuple", items: [], dialect: file.dialect } : evaluate(context, file, ref);
+}
+
+function accepts(context: Context, parameter: Value, argument: Value): boolean {
+  const acceptedBy = (type: Value): boolean => context.step(true, () => accepts(context, type, argument));
+
+  if (argument.kind === "union") return argument.items.some((one) => accepts(context, parameter, one));
+  if (!/^(primitive|function|instance|tuple|class)$/.test(argument.kind)) return true;
+  if (argument.kind === "primitive" && argument.name === "nothing") return true;
+
+  switch (parameter.kind) {
+    case "union":
+      return parameter.items.some(acceptedBy);
+    case "intersection":
+      return parameter.items.every(acceptedBy);
+    case "typeParameter":
+      return acceptedBy(evaluate(context, parameter.file, parameter.term.constraint));
+    case "primitive":
+      return argument.kind === "primitive" && argument.name === parameter.name;
+    case "function":
+      return signaturesOf(context, argument, false).length > 0;
+    case "tuple":
+      return argument.kind === "tuple" || argument.kind === "instance";
+    case "instance":
+      if (argument.kind === "function") return signaturesOf(context, parameter, false).length > 0;
+      if (argument.kind === "tuple")
+        return declaredMember(context, parameter, protocol.element) !== undefined;
+      return argument.kind !== "primitive";
+    default:
+      return true;
+  }
+}
+
+function parameterAt(context: Context, { file, term, bindings }: FunctionValue, position: number): Value {
+  const ref = term.parameters[position] ?? (term.variadic ? term.parameters.at(-1) : undefined);
+  return ref === undefined ? unknown : substitute(evaluate(context, file, ref), bindings);
+}
+
+/** What a signature's type parameters are in a call. `except` is an argument whose own type is being sought. */
+function bindCall(
+  context: Context,
+  signature: FunctionValue,
+  call: Call,
+  except = Number.POSITIVE_INFINITY,
+): Bindings {
+  const inferred = new Map<Term, Value>();
+
+  for (const [position, argument] of call.term.args.entries()) {
+    const isLiteral = /^(function|shape|tuple)$/.test(termAt(call.file, argument).kind);
+    if (position === except || (position > except && isLiteral)) continue;
+
+    const parameter = parameterAt(context, signature, position);
+    if (isOpen(parameter)) infer(context, parameter, evaluate(context, call.file, argument), inferred);
+  }
+  return bindParameters(
+    context,
+    signature.file,
+    signature.term.typeParameters,
+    typeArguments(context, call),
+    inferred,
+  );
+}
+
+/** Whether a type may hold a type parameter. It saves evaluating the arguments of most calls. */
+function isOpen(type: Value, depth = 0): boolean {
+  if (depth > 3) return false;
+
+  switch (type.kind) {
+    case "typeParameter":
+    case "function":
+    case "classOf":
+      return true;
+    case "union":
+    case "intersection":
+    case "tuple":
+      return type.items.some((item) => isOpen(item, depth + 1));
+    case "instance":
+      return (
+        type.term.kind === "shape" || [...type.bindings.values()].some((item) => isOpen(item, depth + 1))
+      );
+    default:
+      return false;
+  }
+}
+
+/** The type that a call asks for at a position. */
+export function expectedArgument(
+  context: Context,
+  file: SourceFile,
+  { call: ref, position }: Term & { kind: "expected" },
+): Value {
+  const term = termAt(file, ref);
+  if (term.kind !== "call") return unknown;
+
+  const call = { file, term };
+  const callee = evaluate(context, file, term.callee);
+  const isClass = callee.kind === "class" || callee.kind === "super";
+  const signatures = isClass
+    ? constructorsOf(context, classCalled(context, callee))
+    : signaturesOf(context, callee, term.constructs === true);
+  const signature = choose(context, signatures, call);
+  if (!signature) return callee.kind === "external" ? { ...callee, derived: true } : unknown;
+
+  const bindings = bindCall(context, signature, call, position);
+  const ofClass = callee.kind === "class" ? callee.term.typeParameters : [];
+  const all = bindParameters(
+    context,
+    "file" in callee ? callee.file : file,
+    ofClass,
+    typeArguments(context, call),
+    bindings,
+  );
+  return substitute(parameterAt(context, signature, position), all);
+}
+
+/** `super(…)` calls the base class. */
+export function classCalled(context: Context, callee: Value): Value {
+  if (callee.kind !== "super") return callee;
+
+  const own = callee.of.kind === "self" ? callee.of.of : callee.of;
+  const base = own.kind === "instance" ? lineage(context, own)[1] : undefined;
+  return base?.kind === "instance" && base.term.kind === "class"
+    ? { ...base, kind: "class", term: base.term }
+    : (base ?? unknown);
+}
+
+/** The type of a parameter of a callback that has this type. */
+export function parameterType(context: Context, callback: Value, position: number): Value {
+  if (callback.kind === "external") return callback;
+
+  const signatures = signaturesOf(context, callback, false);
+  return unionOf(signatures.map((signature) => parameterAt(context, signature, position)));
+}
+
+/** A value that a type guard has accepted. */
+export function narrowed(context: Context, value: Value, guard: Value): Value {
+  const signature = signaturesOf(context, guard, false).find(({ term }) => term.guard !== undefined);
+  if (signature?.term.guard === undefined) return value;
+
+  const bindings = bindParameters(context, signature.file, signature.term.typeParameters, []);
+  const proven = substitute(evaluate(context, signature.file, signature.term.guard), bindings);
+  const isProven = (one: Value): boolean =>
+    one.kind === "instance" &&
+    lineage(context, one).some((base) =>
+      alternativesOf(proven).some((type) => "term" in type && "term" in base && type.term === base.term),
+    );
+
+  const kept = alternativesOf(value).filter(isProven);
+  if (kept.length > 0) return unionOf(kept);
+  return value.kind === "union" ? proven : { kind: "intersection", items: [proven, value] };
+}
