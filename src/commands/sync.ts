@@ -1,6 +1,6 @@
 import { TrustCommand } from "../cli/trust-command.ts";
 import { projectGraph, type SyncReport } from "../graph/graph.ts";
-import { counted } from "../graph/queries/text.ts";
+import { counted } from "../host/units.ts";
 
 export default class Sync extends TrustCommand {
   static override summary = "Bring the code graph up to date. Every query does this first.";

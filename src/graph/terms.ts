@@ -129,6 +129,11 @@ export function extensionKey(typeName: string): string {
   return `impl ${typeName}`;
 }
 
+/** The key of a shared name that counts only where no other file declares it. */
+export function fallbackKey(name: string): string {
+  return `${name}?`;
+}
+
 /** A table in which `constructor` and `__proto__` are names like any other. */
 export function emptyMembers(): Members {
   return Object.create(null);

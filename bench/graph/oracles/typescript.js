@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { Project, ts } from "ts-morph";
+import { getCompilerOptionsFromTsConfig, Project, ts } from "ts-morph";
 
 const root = process.argv[2];
 const tsconfig = join(root, "tsconfig.json");
@@ -14,9 +14,8 @@ const paths = execFileSync("git", ["ls-files", "-z"], { cwd: root, encoding: "ut
 const tracked = new Set(paths);
 
 const project = new Project({
-  tsConfigFilePath: existsSync(tsconfig) ? tsconfig : undefined,
-  skipAddingFilesFromTsConfig: true,
   compilerOptions: {
+    ...(existsSync(tsconfig) && getCompilerOptionsFromTsConfig(tsconfig).options),
     allowJs: true,
     jsx: ts.JsxEmit.Preserve,
     target: ts.ScriptTarget.ESNext,
@@ -24,8 +23,11 @@ const project = new Project({
     moduleResolution: ts.ModuleResolutionKind.Bundler,
   },
 });
-const files = paths.map((path) => project.addSourceFileAtPath(join(root, path)).compilerNode);
-const checker = project.getTypeChecker().compilerObject;
+for (const path of paths) project.addSourceFileAtPath(join(root, path));
+
+const program = project.getProgram().compilerObject;
+const files = paths.map((path) => program.getSourceFile(join(root, path)));
+const checker = program.getTypeChecker();
 
 function placeOf(node) {
   const file = node.getSourceFile();

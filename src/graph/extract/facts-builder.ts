@@ -1,5 +1,5 @@
 import type { Extraction, Site, SiteKind } from "../facts.ts";
-import { type CallTerm, emptyMembers, memberRef, type Ref, refs, type Term } from "../terms.ts";
+import { type CallTerm, emptyMembers, type Ref, refs, type Term } from "../terms.ts";
 import { Lines } from "./lines.ts";
 import { Scope, type ScopeKind } from "./scope.ts";
 import { type Declared, type Span, SymbolList, type SymbolSpec } from "./symbol-list.ts";
@@ -55,11 +55,13 @@ export class FactsBuilder extends TermList {
 
   /** Offers a declaration to files that do not import this one. */
   share(key: string, declaration: Ref): void {
-    const earlier = memberRef(this.shared, key);
-    const term = earlier === undefined ? undefined : this.terms[earlier];
+    this.shared[key] ??= this.add({ kind: "union", items: [] });
+    this.sharedAs(key).push(declaration);
+  }
 
-    if (term?.kind === "union") term.items.push(declaration);
-    else this.shared[key] = this.add({ kind: "union", items: [declaration] });
+  sharedAs(key: string): Ref[] {
+    const term = this.terms[this.shared[key] ?? refs.unknown];
+    return term?.kind === "union" ? term.items : [];
   }
 
   symbol(spec: SymbolSpec): Declared {

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
-import { Language, Parser, type Tree, type TreeCursor } from "web-tree-sitter";
+import { Language, Parser, type Tree } from "web-tree-sitter";
+import { type RawCursor, startTreeSitter, withCursor } from "./raw-cursor.ts";
 
 const noChildren: SyntaxNode[] = [];
 
@@ -43,34 +44,35 @@ export interface SyntaxTree {
 /** Parses a source, or a `fragment` that stands at `offset` in it. Comments are left out. */
 export type Parse = (source: string, fragment?: string, offset?: number) => SyntaxTree;
 
-let runtime: Promise<void> | undefined;
-
 /** Loads a grammar from the path of its `.wasm` file in an installed package. */
 export async function loadGrammar(wasmFile: string): Promise<Parse> {
-  runtime ??= Parser.init();
-  await runtime;
+  const cursor = await startTreeSitter();
 
   const language = await Language.load(createRequire(import.meta.url).resolve(wasmFile));
   const parser = new Parser().setLanguage(language);
   const types = keptTypes(language);
+  const roles = Array.from(language.fields, (role) => (role ? interned(role) : null));
 
   return (source, fragment = source, offset = 0) => {
     const tree = parser.parse(fragment) as Tree;
-    const cursor = tree.walk();
 
     try {
       const root = new SyntaxNode("root", null, offset, offset + fragment.length, source);
-      copyChildren(root, { cursor, types, source, offset });
+      withCursor(cursor, tree, (address) =>
+        copyChildren(root, { cursor, address, types, roles, source, offset }),
+      );
       return { root, errorAt: firstError(tree, offset) };
     } finally {
-      cursor.delete();
       tree.delete();
     }
   };
 }
 
 interface Copy {
-  cursor: TreeCursor;
+  cursor: RawCursor;
+  address: number;
+  /** By field id. */
+  roles: (string | null)[];
   /** By type id: the name of a type that is copied, or nothing. */
   types: (string | undefined)[];
   source: string;
@@ -81,26 +83,32 @@ const errorTypeId = 0xffff;
 
 function keptTypes(language: Language): (string | undefined)[] {
   return Array.from(language.types, (type, id) =>
-    type && language.nodeTypeIsNamed(id) && !type.endsWith("comment") ? type : undefined,
+    type && language.nodeTypeIsNamed(id) && !type.endsWith("comment") ? interned(type) : undefined,
   );
 }
 
 function copyChildren(parent: SyntaxNode, copy: Copy): void {
-  const { cursor, types, source, offset } = copy;
-  if (!cursor.gotoFirstChild()) return;
+  const { cursor, address, types, roles, source, offset } = copy;
+  if (!cursor.toFirstChild(address)) return;
 
   parent.children = [];
   do {
-    const id = cursor.nodeTypeId;
+    const id = cursor.typeId(address);
     const type = id === errorTypeId ? "ERROR" : types[id];
     if (type === undefined) continue;
 
-    const { currentFieldName, startIndex, endIndex } = cursor;
-    const node = new SyntaxNode(type, currentFieldName, startIndex + offset, endIndex + offset, source);
+    const role = roles[cursor.fieldId(address)] ?? null;
+    const node = new SyntaxNode(
+      type,
+      role,
+      cursor.start(address) + offset,
+      cursor.end(address) + offset,
+      source,
+    );
     parent.children.push(node);
     if (type !== "identifier") copyChildren(node, copy);
-  } while (cursor.gotoNextSibling());
-  cursor.gotoParent();
+  } while (cursor.toNextSibling(address));
+  cursor.toParent(address);
 }
 
 function firstError(tree: Tree, offset: number): number | undefined {
@@ -115,4 +123,9 @@ function firstError(tree: Tree, offset: number): number | undefined {
     node = inner;
   }
   return node.startIndex + offset;
+}
+
+/** V8 compares a string that has been a property's name by address, as it does a literal. */
+function interned(text: string): string {
+  return Object.keys({ [text]: true })[0] as string;
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { counted } from "../../host/units.ts";
 import { Budget } from "./budget.ts";
 import { gapsFor } from "./gaps.ts";
 import { suggestionsFor } from "./lookup.ts";
@@ -6,7 +7,6 @@ import { defineQuery } from "./query.ts";
 import { edge, type Flow, flow, gaps, minConfidence, omitted, place, slice, symbol } from "./schemas.ts";
 import { type Match, searchSymbols } from "./search.ts";
 import {
-  counted,
   evidenceText,
   flowText,
   gapsText,

@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { counted } from "../../host/units.ts";
 import { Budget } from "./budget.ts";
 import { defineQuery } from "./query.ts";
 import { limit, omitted, type SkippedFile, skippedFile } from "./schemas.ts";
-import { counted, omittedText, paragraphs, section } from "./text.ts";
+import { omittedText, paragraphs, section } from "./text.ts";
 
 const indexedFile = z.object({ path: z.string(), language: z.string(), symbols: z.number() });
 

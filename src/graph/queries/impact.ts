@@ -1,19 +1,11 @@
 import * as z from "zod";
+import { counted } from "../../host/units.ts";
 import { Budget } from "./budget.ts";
 import { gapsFor } from "./gaps.ts";
 import { requireSymbols } from "./lookup.ts";
 import { defineQuery } from "./query.ts";
 import { edge, flow, gaps, limit, minConfidence, omitted, place, symbolName } from "./schemas.ts";
-import {
-  counted,
-  evidenceText,
-  flowText,
-  gapsText,
-  omittedText,
-  paragraphs,
-  placeText,
-  section,
-} from "./text.ts";
+import { evidenceText, flowText, gapsText, omittedText, paragraphs, placeText, section } from "./text.ts";
 import { type EdgeRow, GraphView, type SymbolRow } from "./view.ts";
 import { edgesTo, flowOf, isEntryPoint, upstream, walk, wasCutShort } from "./walk.ts";
 

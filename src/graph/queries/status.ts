@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { counted } from "../../host/units.ts";
 import { defaultConfidence } from "../edges.ts";
 import { Budget } from "./budget.ts";
 import { defineQuery } from "./query.ts";
 import { omitted, type SkippedFile, skippedFile } from "./schemas.ts";
-import { counted, omittedText, paragraphs, section } from "./text.ts";
+import { omittedText, paragraphs, section } from "./text.ts";
 
 const mostSkipped = 10;
 

@@ -1,3 +1,4 @@
+import { counted } from "../../host/units.ts";
 import type { Edge, Flow, Gaps, Omitted, Place, Slice } from "./schemas.ts";
 
 export function placeText({ name, kind, file, line }: Place): string {
@@ -51,8 +52,4 @@ export function paragraphs(...groups: string[][]): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

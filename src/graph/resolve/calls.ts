@@ -1,12 +1,24 @@
 import { type CallTerm, protocol, type Ref, type Term } from "../terms.ts";
+import type { Bindings } from "./bindings.ts";
 import type { Context } from "./context.ts";
 import { declaredMember, evaluate } from "./evaluate.ts";
-import { bindParameters, infer, instantiate, returnOf, substitute } from "./generics.ts";
+import {
+  bindParameters,
+  infer,
+  inferredBindings,
+  instantiate,
+  isOpen,
+  noTypeArguments,
+  returnOf,
+  substitute,
+  type TypeArguments,
+  typeArgumentsAt,
+} from "./generics.ts";
 import { lineage } from "./members.ts";
 import {
   alternativesOf,
-  type Bindings,
   type FunctionValue,
+  isNothing,
   type SourceFile,
   termAt,
   unionOf,
@@ -58,7 +70,7 @@ function resultOfCalling(context: Context, callee: Value, call: Call): Value {
   if (callee.kind === "external") return callee.derived ? callee : { ...callee, derived: true };
   if (callee.kind === "classOf") return callee.of;
   if (callee.kind === "class") return construct(context, callee, call);
-  if (callee.kind === "typeAlias") return instantiate(context, callee, []);
+  if (callee.kind === "typeAlias") return instantiate(context, callee);
 
   if (callee.kind === "namespace") {
     const whole = declaredMember(context, callee, protocol.wholeModule);
@@ -77,7 +89,7 @@ function resultOfCalling(context: Context, callee: Value, call: Call): Value {
 function construct(context: Context, type: Value & { kind: "class" }, call: Call): Value {
   const { file, term } = type;
   const given = typeArguments(context, call);
-  if (term.typeParameters.length === 0 || given.length > 0) return instantiate(context, type, given);
+  if (term.typeParameters.length === 0 || call.term.typeArgs) return instantiate(context, type, given);
 
   const signature = choose(context, constructorsOf(context, type), call);
   const inferred = signature && bindCall(context, signature, call);
@@ -85,7 +97,7 @@ function construct(context: Context, type: Value & { kind: "class" }, call: Call
     kind: "instance",
     file,
     term,
-    bindings: bindParameters(context, file, term.typeParameters, [], inferred),
+    bindings: bindParameters(context, file, term.typeParameters, given, inferred),
   };
 }
 
@@ -93,8 +105,8 @@ function constructorsOf(context: Context, type: Value): FunctionValue[] {
   return signaturesOf(context, declaredMember(context, type, protocol.construct) ?? unknown, false);
 }
 
-function typeArguments(context: Context, { file, term }: Call): Value[] {
-  return term.typeArgs?.map((ref) => evaluate(context, file, ref)) ?? [];
+function typeArguments(context: Context, { file, term }: Call): TypeArguments {
+  return typeArgumentsAt(context, file, term.typeArgs);
 }
 
 /** The first overload that the arguments fit, as far as their number and their kinds show. */
@@ -128,7 +140,7 @@ function accepts(context: Context, parameter: Value, argument: Value): boolean {
 
   if (argument.kind === "union") return argument.items.some((one) => accepts(context, parameter, one));
   if (!/^(primitive|function|instance|tuple|class)$/.test(argument.kind)) return true;
-  if (argument.kind === "primitive" && argument.name === "nothing") return true;
+  if (isNothing(argument)) return true;
 
   switch (parameter.kind) {
     case "union":
@@ -165,15 +177,16 @@ function bindCall(
   call: Call,
   except = Number.POSITIVE_INFINITY,
 ): Bindings {
-  const inferred = new Map<Term, Value>();
+  const inferred = inferredBindings((found) => {
+    for (const [position, argument] of call.term.args.entries()) {
+      const isLiteral = /^(function|shape|tuple)$/.test(termAt(call.file, argument).kind);
+      if (position === except || (position > except && isLiteral)) continue;
 
-  for (const [position, argument] of call.term.args.entries()) {
-    const isLiteral = /^(function|shape|tuple)$/.test(termAt(call.file, argument).kind);
-    if (position === except || (position > except && isLiteral)) continue;
+      const parameter = parameterAt(context, signature, position);
+      if (isOpen(parameter)) infer(context, parameter, evaluate(context, call.file, argument), found);
+    }
+  });
 
-    const parameter = parameterAt(context, signature, position);
-    if (isOpen(parameter)) infer(context, parameter, evaluate(context, call.file, argument), inferred);
-  }
   return bindParameters(
     context,
     signature.file,
@@ -181,28 +194,6 @@ function bindCall(
     typeArguments(context, call),
     inferred,
   );
-}
-
-/** Whether a type may hold a type parameter. It saves evaluating the arguments of most calls. */
-function isOpen(type: Value, depth = 0): boolean {
-  if (depth > 3) return false;
-
-  switch (type.kind) {
-    case "typeParameter":
-    case "function":
-    case "classOf":
-      return true;
-    case "union":
-    case "intersection":
-    case "tuple":
-      return type.items.some((item) => isOpen(item, depth + 1));
-    case "instance":
-      return (
-        type.term.kind === "shape" || [...type.bindings.values()].some((item) => isOpen(item, depth + 1))
-      );
-    default:
-      return false;
-  }
 }
 
 /** The type that a call asks for at a position. */
@@ -259,7 +250,7 @@ export function narrowed(context: Context, value: Value, guard: Value): Value {
   const signature = signaturesOf(context, guard, false).find(({ term }) => term.guard !== undefined);
   if (signature?.term.guard === undefined) return value;
 
-  const bindings = bindParameters(context, signature.file, signature.term.typeParameters, []);
+  const bindings = bindParameters(context, signature.file, signature.term.typeParameters, noTypeArguments);
   const proven = substitute(evaluate(context, signature.file, signature.term.guard), bindings);
   const isProven = (one: Value): boolean =>
     one.kind === "instance" &&

@@ -1,13 +1,13 @@
 import type { Ref, Term } from "../terms.ts";
+import { noBindings } from "./bindings.ts";
 import { expectedArgument, narrowed, parameterType, resultOf } from "./calls.ts";
 import type { Context } from "./context.ts";
-import { classOf, instantiate, substitute } from "./generics.ts";
+import { classOf, instantiate, substitute, typeArgumentsAt } from "./generics.ts";
 import { findMember } from "./members.ts";
 import { findBuiltin, findGlobal, importedModule } from "./names.ts";
 import {
   alternativesOf,
   type Meaning,
-  noBindings,
   type SourceFile,
   termAt,
   unionOf,
@@ -39,7 +39,7 @@ function compute(context: Context, file: SourceFile, term: Term): Value {
     case "call":
       return resultOf(context, file, term);
     case "instance":
-      return instantiate(context, valueAt(term.type), term.typeArgs?.map(valueAt) ?? []);
+      return instantiate(context, valueAt(term.type), typeArgumentsAt(context, file, term.typeArgs));
     case "builtin":
       return valueOfMeanings(context, findBuiltin(file.dialect, term.name));
     case "module":

@@ -1,67 +1,101 @@
 import type { Ref, Term } from "../terms.ts";
+import { Bindings, noBindings, receiverKey } from "./bindings.ts";
 import { signaturesOf } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { evaluate } from "./evaluate.ts";
 import { arrayOf, lineage } from "./members.ts";
 import {
   alternativesOf,
-  type Bindings,
   type Instance,
-  noBindings,
-  receiverKey,
+  intersectionOf,
+  isNothing,
   type SourceFile,
   unionOf,
   unknown,
   type Value,
 } from "./values.ts";
 
-// Builder chains nest their type arguments without end. Below this depth they no longer decide a call.
-const deepestArgument = 4;
+const deepestInference = 4;
+// A chain of builder calls adds to its bindings with every call. This keeps a lookup within the stack.
+const deepestBindings = 400;
+
+/** The type argument at a position, if one is given. */
+export type TypeArguments = (position: number) => Value | undefined;
+
+export const noTypeArguments: TypeArguments = () => undefined;
+
+export function typeArgumentsAt(
+  context: Context,
+  file: SourceFile,
+  typeArgs: Ref[] | undefined,
+): TypeArguments {
+  if (!typeArgs) return noTypeArguments;
+
+  return (position) => {
+    const ref = typeArgs[position];
+    return ref === undefined ? undefined : evaluate(context, file, ref);
+  };
+}
 
 /** Puts what type parameters and the receiver stand for into a value. */
-export function substitute(value: Value, bindings: Bindings, depth = 0): Value {
-  if (bindings.size === 0) return value;
+export function substitute(value: Value, bindings: Bindings): Value {
+  if (bindings === noBindings || !isOpen(value)) return value;
 
   switch (value.kind) {
     case "typeParameter":
       return bindings.get(value.term) ?? value;
     case "self":
-      return bindings.get(receiverKey) ?? { kind: "self", of: substitute(value.of, bindings, depth) };
+      return bindings.get(receiverKey) ?? { kind: "self", of: substitute(value.of, bindings) };
     case "classOf":
-      return classOf(substitute(value.of, bindings, depth));
+      return classOf(substitute(value.of, bindings));
     case "union":
-      return unionOf(value.items.map((item) => substitute(item, bindings, depth)));
+      return unionOf(value.items.map((item) => substitute(item, bindings)));
     case "intersection":
+      return intersectionOf(value.items.map((item) => substitute(item, bindings)));
     case "tuple":
-      if (depth > deepestArgument) return value;
-      return { ...value, items: value.items.map((item) => substitute(item, bindings, depth + 1)) };
+      return { ...value, items: value.items.map((item) => substitute(item, bindings)) };
     case "instance":
     case "function":
-    case "class":
-      return depth > deepestArgument ? value : rebind(value, bindings, depth);
+      return { ...value, bindings: compose(value.bindings, bindings) };
     default:
       return value;
   }
 }
 
-/** A class names its type parameters. A function or a literal may use any that are in scope. */
-function rebind<T extends Value & { bindings: Bindings; term: Term }>(
-  value: T,
-  outer: Bindings,
-  depth: number,
-): T {
-  const isClosed = value.term.kind === "class";
-  if (value.bindings.size === 0) return isClosed ? value : { ...value, bindings: outer };
-
-  const bindings = new Map(isClosed ? noBindings : outer);
-  for (const [parameter, argument] of value.bindings) {
-    bindings.set(parameter, parameter === receiverKey ? argument : substitute(argument, outer, depth + 1));
+/** Whether a value may hold a type parameter or a receiver. */
+export function isOpen(value: Value): boolean {
+  switch (value.kind) {
+    case "typeParameter":
+    case "self":
+    case "classOf":
+    case "function":
+    case "tuple":
+      return true;
+    case "union":
+    case "intersection":
+      return value.items.some(isOpen);
+    case "instance":
+      return value.term.kind === "shape" || value.bindings !== noBindings;
+    default:
+      return false;
   }
-  return { ...value, bindings };
+}
+
+function compose(inner: Bindings, outer: Bindings): Bindings {
+  if (inner === noBindings) return outer;
+
+  const depth = Math.max(inner.depth, outer.depth) + 1;
+  if (depth > deepestBindings) return noBindings;
+
+  return new Bindings((parameter) => {
+    const value = inner.get(parameter);
+    if (value === undefined) return outer.get(parameter);
+    return parameter === receiverKey ? value : substitute(value, outer);
+  }, depth);
 }
 
 /** A value of a type, with these type arguments. */
-export function instantiate(context: Context, type: Value, typeArgs: Value[]): Value {
+export function instantiate(context: Context, type: Value, typeArgs = noTypeArguments): Value {
   switch (type.kind) {
     case "class": {
       const bindings = bindParameters(context, type.file, type.term.typeParameters, typeArgs);
@@ -76,9 +110,9 @@ export function instantiate(context: Context, type: Value, typeArgs: Value[]): V
     case "union":
       return unionOf(type.items.map((item) => instantiate(context, item, typeArgs)));
     case "intersection":
-      return { kind: "intersection", items: type.items.map((item) => instantiate(context, item, typeArgs)) };
+      return intersectionOf(type.items.map((item) => instantiate(context, item, typeArgs)));
     case "external":
-      return typeArgs.length > 0 ? { ...type, derived: true } : type;
+      return typeArgs === noTypeArguments ? type : { ...type, derived: true };
     case "instance":
       return constructedBy(context, type);
     default:
@@ -107,22 +141,37 @@ export function bindParameters(
   context: Context,
   file: SourceFile,
   parameters: Ref[],
-  given: (Value | undefined)[],
+  given: TypeArguments,
   inferred: Bindings = noBindings,
 ): Bindings {
   if (parameters.length === 0) return inferred;
 
-  const bindings = new Map(inferred);
-  for (const [position, ref] of parameters.entries()) {
-    const parameter = evaluate(context, file, ref);
-    if (parameter.kind !== "typeParameter") continue;
+  const bindings: Bindings = new Bindings((wanted) => {
+    for (const [position, ref] of parameters.entries()) {
+      const parameter = evaluate(context, file, ref);
+      if (parameter.kind !== "typeParameter" || parameter.term !== wanted) continue;
 
-    const { term } = parameter;
-    const otherwise = (): Value =>
-      substitute(evaluate(context, parameter.file, term.fallback ?? term.constraint), bindings);
-    bindings.set(term, given[position] ?? inferred.get(term) ?? otherwise());
-  }
+      const { fallback, constraint } = parameter.term;
+      const otherwise = (): Value =>
+        substitute(evaluate(context, parameter.file, fallback ?? constraint), bindings);
+      return context.step(unknown, () => given(position) ?? inferred.get(wanted) ?? otherwise());
+    }
+    return inferred.get(wanted);
+  });
   return bindings;
+}
+
+/** Bindings that `inferAll` finds, when the first of them is asked for. */
+export function inferredBindings(inferAll: (found: Map<Term, Value>) => void): Bindings {
+  let found: Map<Term, Value> | undefined;
+
+  return new Bindings((parameter) => {
+    if (!found && parameter !== receiverKey) {
+      found = new Map();
+      inferAll(found);
+    }
+    return found?.get(parameter);
+  });
 }
 
 /** Finds what the type parameters in a `pattern` must be for it to describe the `actual` value. */
@@ -133,7 +182,7 @@ export function infer(
   found: Map<Term, Value>,
   depth = 0,
 ): void {
-  if (actual.kind === "unknown" || depth > deepestArgument) return;
+  if (actual.kind === "unknown" || depth > deepestInference) return;
   const inferPart = (part: Value, from: Value): void => infer(context, part, from, found, depth + 1);
 
   switch (pattern.kind) {
@@ -147,7 +196,7 @@ export function infer(
       for (const item of pattern.items) if (item.kind === "typeParameter") inferPart(item, actual);
       break;
     case "classOf":
-      inferPart(pattern.of, instantiate(context, actual, []));
+      inferPart(pattern.of, instantiate(context, actual));
       break;
     case "tuple":
       if (actual.kind === "tuple")
@@ -172,10 +221,10 @@ function inferFromInstance(
 ): void {
   if (actual.kind === "class") {
     const [signature] = signaturesOf(context, pattern, true);
-    if (signature) inferPart(returnOf(context, signature), instantiate(context, actual, []));
+    if (signature) inferPart(returnOf(context, signature), instantiate(context, actual));
     return;
   }
-  if (pattern.bindings.size === 0 || pattern.term.kind !== "class") return;
+  if (pattern.bindings === noBindings || pattern.term.kind !== "class") return;
 
   const value =
     actual.kind === "self" ? actual.of : actual.kind === "tuple" ? arrayOf(context, actual) : actual;
@@ -183,14 +232,15 @@ function inferFromInstance(
   const match = related.find(
     (base): base is Instance => base.kind === "instance" && base.term === pattern.term,
   );
-  for (const [parameter, part] of pattern.bindings)
-    inferPart(part, match?.bindings.get(parameter) ?? unknown);
+  if (!match) return;
+
+  for (const ref of pattern.term.typeParameters) {
+    const parameter = evaluate(context, pattern.file, ref);
+    const part = substitute(parameter, pattern.bindings);
+    if (isOpen(part)) inferPart(part, substitute(parameter, match.bindings));
+  }
 }
 
 export function returnOf(context: Context, { file, term, bindings }: Value & { kind: "function" }): Value {
   return substitute(evaluate(context, file, term.returns), bindings);
-}
-
-function isNothing(value: Value): boolean {
-  return value.kind === "primitive" && value.name === "nothing";
 }

@@ -1,18 +1,16 @@
-import { type ExtensionTerm, extensionKey, memberRef, protocol, type Term } from "../terms.ts";
+import { type ExtensionTerm, extensionKey, memberRef, protocol } from "../terms.ts";
+import { type Bindings, noBindings } from "./bindings.ts";
 import type { Context } from "./context.ts";
 import { evaluate, valueOfMeanings } from "./evaluate.ts";
-import { infer, instantiate, substitute } from "./generics.ts";
+import { infer, inferredBindings, instantiate, substitute, typeArgumentsAt } from "./generics.ts";
 import { findBuiltin, findInNamespace, findInPrelude, findShared, findSubmodule } from "./names.ts";
 import {
   alternativesOf,
-  type Bindings,
   builtIn,
   type Dialect,
   type Instance,
   isPrelude,
   type Meaning,
-  noBindings,
-  receiverKey,
   type SourceFile,
   termAt,
   unionOf,
@@ -88,13 +86,12 @@ function searchExternal(value: Value & { kind: "external" }, { name, dialect }: 
 
 export function arrayOf(context: Context, tuple: Value & { kind: "tuple" }): Value {
   const array = valueOfMeanings(context, findBuiltin(tuple.dialect, "Array"));
-  return instantiate(context, array, [unionOf(tuple.items)]);
+  return instantiate(context, array, () => unionOf(tuple.items));
 }
 
 /** An instance of a generic type whose parameters are still to be inferred. */
 export function opened(context: Context, type: Value & { kind: "class" | "typeAlias" }): Value {
-  const parameters = type.term.typeParameters.map((ref) => evaluate(context, type.file, ref));
-  return instantiate(context, type, parameters);
+  return instantiate(context, type, typeArgumentsAt(context, type.file, type.term.typeParameters));
 }
 
 /** An instance, then all that it inherits from, in the order in which members are sought. */
@@ -172,13 +169,9 @@ function searchOwn(context: Context, instance: Instance, wanted: Search): Meanin
     {
       file,
       ref,
-      bindings: term.kind === "shape" ? instance.bindings : withReceiver(instance.bindings, wanted),
+      bindings: term.kind === "shape" ? instance.bindings : instance.bindings.withReceiver(wanted.receiver),
     },
   ];
-}
-
-function withReceiver(bindings: Bindings, { receiver }: Search): Bindings {
-  return new Map(bindings).set(receiverKey, receiver);
 }
 
 interface Extension {
@@ -192,11 +185,8 @@ function searchExtensions(context: Context, instance: Instance, wanted: Search):
   const extensions = extensionsOf(context, instance);
   if (extensions.length === 0) return [];
 
-  const bindingsIn = ({ target }: Extension): Bindings => {
-    const found = new Map<Term, Value>();
-    infer(context, target, instance, found);
-    return withReceiver(found, wanted);
-  };
+  const bindingsIn = ({ target }: Extension): Bindings =>
+    inferredBindings((found) => infer(context, target, instance, found)).withReceiver(wanted.receiver);
 
   const having = extensions.filter(({ term }) => memberRef(term.members, wanted.name) !== undefined);
   const inherent = having.filter(({ term }) => term.trait === undefined);

@@ -1,4 +1,14 @@
-import { memberRef, type NamespaceTerm, protocol, type Ref, refs, type Term, typeKey } from "../terms.ts";
+import {
+  fallbackKey,
+  memberRef,
+  type NamespaceTerm,
+  protocol,
+  type Ref,
+  refs,
+  type Term,
+  typeKey,
+} from "../terms.ts";
+import { noBindings } from "./bindings.ts";
 import type { Context } from "./context.ts";
 import { evaluate } from "./evaluate.ts";
 import { findMember } from "./members.ts";
@@ -9,7 +19,6 @@ import {
   type Dialect,
   isPrelude,
   type Meaning,
-  noBindings,
   type SourceFile,
   termAt,
   unknown,
@@ -97,7 +106,7 @@ function findDeclared(context: Context, namespace: Namespace, name: string, seen
   const ref = memberRef(term.names, name);
   if (ref !== undefined && !importsItself(context, namespace, ref, name)) return meaningAt(file, ref);
 
-  const shared = file.dialect.language.sharesNames ? findShared(context, file, name) : [];
+  const shared = file.dialect.language.sharesNames ? findInPackage(context, file, name) : [];
   if (shared.length > 0 || name === "default" || name === typeKey("default")) return shared;
 
   context.reads.add(starsKey(file.path));
@@ -121,6 +130,11 @@ function importsItself(context: Context, { file, term }: Namespace, ref: Ref, na
 
   const source = evaluate(context, file, value.object);
   return source.kind === "namespace" && source.term === term;
+}
+
+function findInPackage(context: Context, member: SourceFile, name: string): Meaning[] {
+  const found = findShared(context, member, name);
+  return found.length > 0 ? found : findShared(context, member, fallbackKey(name));
 }
 
 /** The declarations that the files of a package share under a key. */

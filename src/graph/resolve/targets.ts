@@ -47,6 +47,12 @@ export function destinationsOf(context: Context, file: SourceFile, ref: Ref): De
       return term.items.flatMap(follow);
     case "narrowed":
       return follow(term.value);
+    case "unwrap": {
+      const value = evaluate(context, file, ref);
+      return value.kind === "function" && value === evaluate(context, file, term.value)
+        ? follow(term.value)
+        : ofValue(value);
+    }
     case "super": {
       const base = classCalled(context, evaluate(context, file, ref));
       return base.kind === "class"

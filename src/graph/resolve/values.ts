@@ -2,6 +2,8 @@ import type { Facts } from "../facts.ts";
 import type { Language, ModuleResolver } from "../languages/language.ts";
 import type { ClassTerm, FunctionTerm, NamespaceTerm, Ref, Term } from "../terms.ts";
 
+import type { Bindings } from "./bindings.ts";
+
 /** A language with what is known of it in one project. */
 export interface Dialect {
   language: Language;
@@ -14,14 +16,6 @@ export interface SourceFile {
   facts: Facts;
   dialect: Dialect;
 }
-
-/** What type parameters stand for, by their terms. */
-export type Bindings = ReadonlyMap<Term, Value>;
-
-export const noBindings: Bindings = new Map();
-
-/** The key in `Bindings` of the receiver that a member was reached through. */
-export const receiverKey: Term = { kind: "unknown" };
 
 export type ShapeTerm = Term & { kind: "shape" };
 
@@ -62,17 +56,34 @@ export const nothing: Value = { kind: "primitive", name: "nothing" };
 export const builtIn: Value = { kind: "external", module: "", name: "", derived: false };
 
 const widestUnion = 24;
+const widestIntersection = 100;
 
 export function unionOf(values: Value[]): Value {
   if (values.length === 1) return values[0] as Value;
 
   const items: Value[] = [];
-  for (const value of values.flatMap(alternativesOf)) {
-    const isNothing = value.kind === "primitive" && value.name === "nothing";
-    if (!isNothing && !items.some((item) => isSame(item, value))) items.push(value);
+  for (const value of values) {
+    if (value.kind !== "union") addAlternative(items, value);
+    else for (const item of value.items) addAlternative(items, item);
     if (items.length > widestUnion) return unknown;
   }
   return items.length > 1 ? { kind: "union", items } : (items[0] ?? (values.length > 0 ? nothing : unknown));
+}
+
+export function intersectionOf(values: Value[]): Value {
+  const items = values.flatMap((value) => (value.kind === "intersection" ? value.items : value));
+  return { kind: "intersection", items: items.slice(0, widestIntersection) };
+}
+
+function addAlternative(items: Value[], value: Value): void {
+  if (isNothing(value)) return;
+
+  for (const item of items) if (isSame(item, value)) return;
+  items.push(value);
+}
+
+export function isNothing(value: Value): boolean {
+  return value.kind === "primitive" && value.name === "nothing";
 }
 
 export function alternativesOf(value: Value): Value[] {
@@ -82,7 +93,8 @@ export function alternativesOf(value: Value): Value[] {
 /** Instances of one class count as the same, since they have the same members. */
 function isSame(a: Value, b: Value): boolean {
   if (a.kind !== b.kind) return false;
-  if (a.kind === "primitive" || a.kind === "external") return true;
+  if (a.kind === "external") return true;
+  if (a.kind === "primitive" && b.kind === "primitive") return a.name === b.name;
   if (!("term" in a && "term" in b) || a.term !== b.term) return a === b;
 
   return a.kind !== "instance" || b.kind !== "instance" || !isPrelude(a.file) || a.bindings === b.bindings;

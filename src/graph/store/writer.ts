@@ -22,6 +22,7 @@ const linkKinds = "('route_to_handler', 'fetches_route')";
 /** Every change to an index, within one transaction. */
 export class IndexWriter {
   private readonly fileIds = new Map<string, number | undefined>();
+  private readonly unsearchable: { id: number; path: string; symbol: SymbolFact }[] = [];
   private readonly symbolIds = new Map<string, Map<string, number>>();
 
   constructor(private readonly database: IndexDatabase) {}
@@ -98,9 +99,25 @@ export class IndexWriter {
     );
     this.idsIn(path).set(key, id);
 
-    const context = splitWords(`${name.slice(0, -shortName.length)} ${path.replace(/\.\w+$/, "")}`);
+    this.unsearchable.push({ id, path, symbol });
+  }
+
+  /** FTS5 flushes to disk whenever another statement comes between its inserts, so these come last. */
+  finish(): void {
     const sql = "INSERT INTO search (rowid, name, context, doc) VALUES (?, ?, ?, ?)";
-    this.database.run(sql, id, splitWords(shortName), context, doc);
+    const pathWords = new Map<string, string>();
+
+    for (const { id, path, symbol } of this.unsearchable.sort((a, b) => a.id - b.id)) {
+      const { name, shortName, doc } = symbol;
+      const place = cached(pathWords, path, () => splitWords(path.replace(/\.\w+$/, "")));
+      this.database.run(
+        sql,
+        id,
+        splitWords(shortName),
+        `${splitWords(name.slice(0, -shortName.length))} ${place}`,
+        doc,
+      );
+    }
   }
 
   saveResolution(path: string, resolution: Resolution, modules: (string | undefined)[][]): void {

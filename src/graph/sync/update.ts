@@ -53,6 +53,8 @@ class Update {
 
     const hasHttp = await this.resolve();
     if (hasHttp || [...changed, ...this.toResolve].some((path) => hadHttp.has(path))) linkRoutes(this.writer);
+
+    this.writer.finish();
     return this.toResolve.size;
   }
 

@@ -2,7 +2,8 @@ import type { FactsBuilder } from "../../extract/facts-builder.ts";
 import type { SymbolSpec } from "../../extract/symbol-list.ts";
 import type { SyntaxNode } from "../../extract/syntax-tree.ts";
 import type { SymbolKind } from "../../facts.ts";
-import { emptyMembers, extensionKey, type Ref, refs } from "../../terms.ts";
+import { emptyMembers, extensionKey, fallbackKey, type Ref, refs } from "../../terms.ts";
+import { needsCustomTag } from "./build-tags.ts";
 import { readValues } from "./expressions.ts";
 import { readFunction } from "./functions.ts";
 import { isExported, readMembers, readType, readTypeParameters } from "./types.ts";
@@ -66,7 +67,7 @@ function bind(out: FactsBuilder, name: string, declaration: Ref): void {
   if (name === "_" || name === "init") return;
 
   out.bind(name, declaration);
-  if (out.scope === out.fileScope) out.share(name, declaration);
+  if (out.scope === out.fileScope) out.share(needsCustomTag(out) ? fallbackKey(name) : name, declaration);
 }
 
 function readImport(out: FactsBuilder, node: SyntaxNode): void {
@@ -97,9 +98,15 @@ function readMethod(out: FactsBuilder, node: SyntaxNode): void {
   if (self) out.bind(self.text, out.local(target));
 
   const spec = { ...specFor(node, "method"), container };
-  const members = emptyMembers();
-  members[spec.name] = out.declare(spec, () => readFunction(out, node));
-  out.share(extensionKey(container), out.add({ kind: "extension", target, members }));
+  const method = out.declare(spec, () => readFunction(out, node));
+
+  // The methods of a generic type each have type parameters of their own.
+  const earlier =
+    list === undefined ? out.terms[out.sharedAs(extensionKey(container))[0] ?? refs.unknown] : undefined;
+  const members = earlier?.kind === "extension" ? earlier.members : emptyMembers();
+  members[spec.name] = method;
+  if (earlier?.kind !== "extension")
+    out.share(extensionKey(container), out.add({ kind: "extension", target, members }));
 }
 
 function readTypeDeclaration(out: FactsBuilder, node: SyntaxNode): void {

@@ -86,7 +86,13 @@ function readCall(out: FactsBuilder, node: SyntaxNode): Ref {
   if (node.field("type_arguments")) term.typeArgs = readTypeArguments(out, node);
 
   if (target.type === "func_literal") return out.add(term);
-  return out.call(out.reserve(), term, node, (target.field("field") ?? target).start);
+
+  // The grammar takes `F[T]` for an index, since only the meaning of `F` tells them apart.
+  const index = target.type === "index_expression" ? target.field("index") : undefined;
+  if (index) term.typeArgs = [readType(out, index)];
+
+  const named = (index && target.field("operand")) || target;
+  return out.call(out.reserve(), term, node, (named.field("field") ?? named).start);
 }
 
 /** The grammar takes `F[T](x)` for a conversion, though it is as often a call. */

@@ -13,7 +13,11 @@ export async function loadGo(): Promise<Language> {
   return {
     extract: (path, source) => extract(parse, path, source),
     modules: goModules,
-    prelude: { path: "prelude.go", source: prelude, modules: [] },
+    prelude: {
+      path: "prelude.go",
+      source: prelude,
+      modules: ["sync", "sync/atomic", "iter", "slices", "maps"],
+    },
     inheritance: "nearest",
     starsBindLocally: true,
     sharesNames: true,

@@ -25,6 +25,7 @@ export function readType(out: FactsBuilder, node: SyntaxNode | undefined): Ref {
       return out.instance(out.mention(readTypeName(out, name), name), readTypeArguments(out, node));
     }
     case "pointer_type":
+    case "unary_expression":
     case "parenthesized_type":
     case "type_elem":
     case "type_constraint":
