@@ -27,5 +27,7 @@ export function formatDuration(seconds: number): string {
 
 /** `1 test`, `2 tests`. */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  // `toLocaleString` loads ICU data, which takes longer than a graph query.
+  const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -37,15 +37,13 @@ it.each(Object.entries(versions))(
   "gives what a fresh index would after any edits and syncs: %s",
   async (_, choices) => {
     const paths = Object.keys(choices);
-    const edit = fc
-      .constantFrom(...paths)
-      .chain((path) =>
-        fc.record({
-          path: fc.constant(path),
-          text: fc.constantFrom(undefined, ...choices[path]),
-          shift: fc.boolean(),
-        }),
-      );
+    const edit = fc.constantFrom(...paths).chain((path) =>
+      fc.record({
+        path: fc.constant(path),
+        text: fc.constantFrom(undefined, ...choices[path]),
+        shift: fc.boolean(),
+      }),
+    );
     const rounds = fc.array(fc.array(edit, { minLength: 1, maxLength: 3 }), { minLength: 4, maxLength: 8 });
 
     const property = fc.asyncProperty(rounds, async (batches) => {

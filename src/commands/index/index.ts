@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { TrustCommand } from "../../cli/trust-command.ts";
 import { buildIndex } from "../../graph/build-index.ts";
-import { status } from "../../graph/queries/status.ts";
+import { censusText } from "../../graph/queries/census.ts";
 import { findProject } from "../../host/project.ts";
 
 // oclif names a command in `index.ts` after its folder, so this one needs a folder called `index`.
@@ -15,6 +15,6 @@ export default class Index extends TrustCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Index);
-    this.print(await buildIndex(findProject(), flags), status.render);
+    this.print(await buildIndex(findProject(), flags), censusText);
   }
 }

@@ -44,13 +44,14 @@ export interface SyntaxTree {
 /** Parses a source, or a `fragment` that stands at `offset` in it. Comments are left out. */
 export type Parse = (source: string, fragment?: string, offset?: number) => SyntaxTree;
 
-/** Loads a grammar from the path of its `.wasm` file in an installed package. */
-export async function loadGrammar(wasmFile: string): Promise<Parse> {
+/** Loads a grammar from the path of its `.wasm` file in an installed package. Nodes of the `opaque` types get no children. */
+export async function loadGrammar(wasmFile: string, opaque: RegExp): Promise<Parse> {
   const cursor = await startTreeSitter();
 
   const language = await Language.load(createRequire(import.meta.url).resolve(wasmFile));
   const parser = new Parser().setLanguage(language);
   const types = keptTypes(language);
+  const isOpaque = types.map((type) => opaque.test(type ?? ""));
   const roles = Array.from(language.fields, (role) => (role ? interned(role) : null));
 
   return (source, fragment = source, offset = 0) => {
@@ -59,7 +60,7 @@ export async function loadGrammar(wasmFile: string): Promise<Parse> {
     try {
       const root = new SyntaxNode("root", null, offset, offset + fragment.length, source);
       withCursor(cursor, tree, (address) =>
-        copyChildren(root, { cursor, address, types, roles, source, offset }),
+        copyChildren(root, { cursor, address, types, isOpaque, roles, source, offset }),
       );
       return { root, errorAt: firstError(tree, offset) };
     } finally {
@@ -75,6 +76,7 @@ interface Copy {
   roles: (string | null)[];
   /** By type id: the name of a type that is copied, or nothing. */
   types: (string | undefined)[];
+  isOpaque: boolean[];
   source: string;
   offset: number;
 }
@@ -88,7 +90,7 @@ function keptTypes(language: Language): (string | undefined)[] {
 }
 
 function copyChildren(parent: SyntaxNode, copy: Copy): void {
-  const { cursor, address, types, roles, source, offset } = copy;
+  const { cursor, address, types, isOpaque, roles, source, offset } = copy;
   if (!cursor.toFirstChild(address)) return;
 
   parent.children = [];
@@ -106,7 +108,7 @@ function copyChildren(parent: SyntaxNode, copy: Copy): void {
       source,
     );
     parent.children.push(node);
-    if (type !== "identifier") copyChildren(node, copy);
+    if (!isOpaque[id]) copyChildren(node, copy);
   } while (cursor.toNextSibling(address));
   cursor.toParent(address);
 }

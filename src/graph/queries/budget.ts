@@ -6,7 +6,7 @@ export class Budget {
 
   constructor(private readonly limit: number) {}
 
-  take<T>(name: string, items: T[], most: number = this.limit): T[] {
+  take<T>(name: string, items: readonly T[], most: number = this.limit): T[] {
     if (items.length > most) this.omitted[name] = items.length - most;
     return items.slice(0, most);
   }

@@ -24,7 +24,7 @@ const mostFlows = 3;
 const mostSlices = 4;
 const sourceLines = 120;
 const longestTrace = 6;
-const visitsPerWalk = 120;
+const visitsPerWalk = 60;
 
 const output = z.object({
   summary: z.object({ text: z.string(), symbols: z.array(symbol) }),
@@ -56,7 +56,11 @@ export const explain = defineQuery({
     const subjects = [...new Set([...matched.slice(0, 1), ...onTrace])];
     const shown = withoutNested(view, [...new Set([...subjects, ...matched])]).slice(0, mostSlices);
 
-    const calls = subjects.flatMap((id) => downstream(view, { id, depth: 0 })).map(([, row]) => row);
+    // One call of each callee, with those that the question is about first.
+    const steps = subjects.flatMap((id) => downstream(view, { id, depth: 0 })).map(([, row]) => row);
+    const calls = [...new Map(steps.map((row) => [`${row.source} ${row.target}`, row])).values()].sort(
+      (a, b) => Number(matched.includes(b.target)) - Number(matched.includes(a.target)),
+    );
     const above = nearby(view, matched.slice(0, 1), callers);
     const tests = nearby(view, subjects, callers).filter(({ id }) => view.symbol(id).kind === "test");
     const next = new Set(
@@ -87,12 +91,10 @@ export const explain = defineQuery({
 
 /** The start of a walk. An explanation stays near its subject. */
 function nearby(view: GraphView, starts: number[], steps: typeof downstream): Visit[] {
-  const visits: Visit[] = [];
-
-  for (const visit of walk(view, starts, steps, longestTrace)) {
-    if (visits.push(visit) >= visitsPerWalk) break;
-  }
-  return visits;
+  return [...walk(view, starts, steps, { deepest: longestTrace, most: visitsPerWalk })].slice(
+    0,
+    visitsPerWalk,
+  );
 }
 
 /** The path that passes through the best of the matches, carried on along the calls of its last symbol. */
@@ -116,7 +118,9 @@ function primaryTrace(view: GraphView, matches: Match[]): EdgeRow[] {
   const onward = nearby(view, [chosen.id], downstream)
     .filter((visit) => visit.depth <= mostFlows && head.length + visit.depth <= longestTrace)
     .map(edgesTo)
-    .filter((edges) => edges.every(({ target }) => !taken.has(target)));
+    .filter((edges) =>
+      edges.every(({ target }) => !taken.has(target) && view.symbol(target).kind !== "class"),
+    );
   return [...head, ...(onward.sort((a, b) => b.length - a.length)[0] ?? [])];
 }
 
@@ -166,7 +170,7 @@ function summaryOf(view: GraphView, [best]: Match[], question: string): string {
   }
 
   const { id, name, doc } = best.symbol;
-  const distinct = (rows: EdgeRow[], end: "source" | "target"): string =>
+  const distinct = (rows: readonly EdgeRow[], end: "source" | "target"): string =>
     counted(new Set(rows.filter(({ kind }) => kind === "calls").map((row) => row[end])).size, "symbol");
 
   const basis = best.isNamed ? "is named in the question" : "is the closest match to the question's words";

@@ -47,9 +47,9 @@ export const show = defineQuery({
 
     const incoming = view
       .edgesTo(shown.id)
-      .sort((a, b) => view.symbol(a.source).test - view.symbol(b.source).test);
+      .toSorted((a, b) => view.symbol(a.source).test - view.symbol(b.source).test);
     const outgoing = view.edgesFrom(shown.id);
-    const list = (name: string, rows: EdgeRow[], group: string): Edge[] =>
+    const list = (name: string, rows: readonly EdgeRow[], group: string): Edge[] =>
       budget
         .take(
           name,

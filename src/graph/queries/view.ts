@@ -32,7 +32,8 @@ const mostNamesakes = 3;
 /** An unresolved call may go to a function of the same name, where few have that name. */
 const guesses = `
   SELECT unresolved.file, 'calls' AS kind, source, symbols.id AS target, 'name-guess' AS provenance,
-    ${confidences["name-guess"]} AS confidence, unresolved.line, unresolved.column, start, end
+    ${confidences["name-guess"]} AS confidence, unresolved.line, unresolved.column, start, end,
+    (SELECT path FROM files WHERE id = symbols.file) || symbols.key AS position
   FROM unresolved JOIN symbols ON shortName = unresolved.name AND symbols.kind IN ${callableKinds}
   WHERE NOT isForeign AND (
     SELECT count(*) FROM symbols WHERE shortName = unresolved.name AND kind IN ${callableKinds}
@@ -41,6 +42,8 @@ const guesses = `
 /** An index as one query sees it: edges of enough confidence, in an order that does not depend on its history. */
 export class GraphView {
   private readonly symbols = new Map<number, SymbolRow>();
+  private readonly outgoing = new Map<number, EdgeRow[]>();
+  private readonly incoming = new Map<number, EdgeRow[]>();
   private readonly texts = new Map<number, { path: string; text: string; lines: Lines }>();
   private readonly edgeTable: string;
 
@@ -48,9 +51,9 @@ export class GraphView {
     readonly database: IndexDatabase,
     private readonly minConfidence: number = defaultConfidence,
   ) {
-    const table =
-      minConfidence <= confidences["name-guess"] ? `(SELECT * FROM edges UNION ALL ${guesses})` : "edges";
-    this.edgeTable = `${table} AS edge`;
+    // Edges at one place are written in a fixed order, which their row ids keep.
+    const stored = "SELECT *, rowid AS position FROM edges";
+    this.edgeTable = minConfidence <= confidences["name-guess"] ? `${stored} UNION ALL ${guesses}` : stored;
   }
 
   symbol(id: number): SymbolRow {
@@ -68,21 +71,17 @@ export class GraphView {
 
   edgesWhere(condition: string, ...parameters: (string | number)[]): EdgeRow[] {
     const sql = `
-      SELECT edge.* FROM ${this.edgeTable}
-      JOIN files ON files.id = edge.file
-      JOIN symbols AS origin ON origin.id = source JOIN files AS originFile ON originFile.id = origin.file
-      JOIN symbols AS goal ON goal.id = target JOIN files AS goalFile ON goalFile.id = goal.file
-      WHERE ${condition} AND confidence >= ?
-      ORDER BY files.path, edge.line, edge.column, edge.kind, goalFile.path, goal.key, originFile.path, origin.key`;
+      SELECT edge.* FROM (${this.edgeTable}) AS edge CROSS JOIN files ON files.id = edge.file
+      WHERE ${condition} AND confidence >= ? ORDER BY path, line, column, kind, position`;
     return this.database.all<EdgeRow>(sql, ...parameters, this.minConfidence);
   }
 
-  edgesFrom(id: number): EdgeRow[] {
-    return this.edgesWhere("source = ?", id);
+  edgesFrom(id: number): readonly EdgeRow[] {
+    return cached(this.outgoing, id, () => this.edgesWhere("source = ?", id));
   }
 
-  edgesTo(id: number): EdgeRow[] {
-    return this.edgesWhere("target = ?", id);
+  edgesTo(id: number): readonly EdgeRow[] {
+    return cached(this.incoming, id, () => this.edgesWhere("target = ?", id));
   }
 
   place(id: number): Place {

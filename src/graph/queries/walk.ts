@@ -21,7 +21,9 @@ export const downstream: Steps = (view, { id }) => {
   const runs = ({ kind, target }: EdgeRow): boolean =>
     executing.has(kind) || (kind === "references" && functionKinds.has(view.symbol(target).kind));
   const own = view.edgesFrom(id).filter(runs);
-  const overriders = view.edgesWhere("target = ? AND edge.kind = 'overrides'", id).map(asDispatch);
+  const overriders = (
+    view.symbol(id).kind === "method" ? view.edgesWhere("target = ? AND kind = 'overrides'", id) : []
+  ).map(asDispatch);
 
   const callsFirst = own.sort((a, b) => Number(a.kind === "references") - Number(b.kind === "references"));
   return [...callsFirst, ...overriders].map((edge) => [edge.target, edge]);
@@ -43,9 +45,9 @@ export const upstream: Steps = (view, { id, depth, edge: arrival }) => {
     return kind !== "flows_to" && (kind !== "overrides" || depth === 0);
   };
 
-  const overridden = view.edgesWhere("source = ? AND edge.kind = 'overrides'", id).map(asDispatch);
-  const isConstructor = view.symbol(id).kind === "constructor";
-  return [...view.edgesTo(id).filter(depends), ...(isConstructor ? [] : overridden)].map((edge) => [
+  const overridden =
+    view.symbol(id).kind === "method" ? view.edgesWhere("source = ? AND kind = 'overrides'", id) : [];
+  return [...view.edgesTo(id).filter(depends), ...overridden.map(asDispatch)].map((edge) => [
     edge.source,
     edge,
   ]);
@@ -60,14 +62,14 @@ export function* walk(
   view: GraphView,
   starts: number[],
   steps: Steps,
-  deepest = Number.POSITIVE_INFINITY,
+  { deepest = Number.POSITIVE_INFINITY, most = mostVisits } = {},
 ): Generator<Visit> {
   const seen = new Set(starts);
   const visits: Visit[] = [...seen].map((id) => ({ id, depth: 0 }));
 
   for (const visit of visits) {
     yield visit;
-    if (visit.depth >= deepest || seen.size >= mostVisits) continue;
+    if (visit.depth >= deepest || seen.size >= most) continue;
 
     for (const [id, edge] of steps(view, visit)) {
       if (!seen.has(id)) visits.push({ id, depth: visit.depth + 1, edge, previous: visit });

@@ -1,7 +1,7 @@
 import type { EdgeKind, Provenance } from "../edges.ts";
 import { type Evidence, moduleKey, type Site } from "../facts.ts";
 import { findHttp, type HttpFacts } from "../http/find.ts";
-import type { CallTerm, Ref } from "../terms.ts";
+import { type CallTerm, type Ref, refs } from "../terms.ts";
 import { type Codebase, Context } from "./context.ts";
 import { evaluate } from "./evaluate.ts";
 import {
@@ -82,7 +82,9 @@ class FileResolution {
 
   private addCall(site: Site, call: CallTerm): void {
     const found = calleesOf(this.context, this.file, call.callee);
-    const targets = distinct(found.filter(isSymbolOtherThanModule));
+    const targets = distinct(
+      found.filter(isSymbolOtherThanModule).filter(({ value }) => value !== refs.nothing),
+    );
     const from = this.holder(site);
     const called: Target[] = [];
 

@@ -8,7 +8,10 @@ import { goModules } from "./modules.ts";
 import prelude from "./prelude.txt?raw";
 
 export async function loadGo(): Promise<Language> {
-  const parse = await loadGrammar("@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm");
+  const parse = await loadGrammar(
+    "@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm",
+    /identifier$|(int|string)_literal$/,
+  );
 
   return {
     extract: (path, source) => extract(parse, path, source),

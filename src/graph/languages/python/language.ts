@@ -9,7 +9,10 @@ import { Reader } from "./reader.ts";
 import { readBlock } from "./statements.ts";
 
 export async function loadPython(): Promise<Language> {
-  const parse = await loadGrammar("@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm");
+  const parse = await loadGrammar(
+    "@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm",
+    /^(identifier|integer|string_.*)$/,
+  );
 
   return {
     extract: (path, source) => extract(parse, path, source),

@@ -9,7 +9,10 @@ import prelude from "./prelude.txt?raw";
 import { externalCrate } from "./types.ts";
 
 export async function loadRust(): Promise<Language> {
-  const parse = await loadGrammar("@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm");
+  const parse = await loadGrammar(
+    "@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm",
+    /^((type_|field_)?identifier|token_tree|macro_rule|attribute_item|.*_literal)$/,
+  );
 
   return {
     extract: (path, source) => extract(parse, path, source),

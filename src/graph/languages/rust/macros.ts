@@ -6,6 +6,10 @@ import type { Reader } from "./reader.ts";
 
 const quoting = /^(\w*quote\w*|stringify|cfg|concat|env)$/;
 const neverReturns = /^(panic|unreachable|todo|unimplemented|bail)$/;
+// Arguments are parsed only if they can hold a call, or start as an item does.
+const call = /[\w>!](?<!\b(?:Some|Ok|Err))\(/;
+const item =
+  /^.\s*(#|\/[/*]|\w+!|(pub|fn|mod|use|impl|struct|enum|const|static|type|trait|unsafe|async|extern)\b)/;
 // Each level parses its text again, so depth multiplies the work.
 const deepestMacro = 4;
 
@@ -19,16 +23,16 @@ function withArguments<T>(
   reader: Reader,
   node: SyntaxNode,
   brackets: string,
-  read: (root: SyntaxNode, isClean: boolean) => T,
+  read: (root: SyntaxNode) => T,
 ): T | undefined {
   const tokens = node.child("token_tree");
   if (!tokens || reader.macroDepth >= deepestMacro || quoting.test(nameOf(node))) return undefined;
 
   const fragment = `${brackets[0]}${tokens.text.slice(1, -1)}${brackets[1]};`;
-  const { root, errorAt } = reader.parse(reader.out.source, fragment, tokens.start);
+  const { root } = reader.parse(reader.out.source, fragment, tokens.start);
 
   reader.macroDepth++;
-  const result = read(root, errorAt === undefined);
+  const result = read(root);
   reader.macroDepth--;
   return result;
 }
@@ -38,7 +42,7 @@ export function readMacro(reader: Reader, node: SyntaxNode): Ref {
   const { out } = reader;
   const name = nameOf(node);
   const tokens = node.child("token_tree");
-  const hasCall = tokens?.child("token_tree") !== undefined;
+  const hasCall = call.test(tokens?.text ?? "");
   const isBlock = out.source[tokens?.start ?? 0] === "{";
 
   out.site("calls", out.result(macroNamed(reader, name)), node, node.field("macro")?.field("name")?.start);
@@ -54,10 +58,8 @@ export function readMacro(reader: Reader, node: SyntaxNode): Ref {
 
 /** Reads a macro among items. Those that only add conditions hold items themselves. */
 export function readItemMacro(reader: Reader, node: SyntaxNode, read = readItems): void {
-  withArguments(reader, node, "  ", (root, isClean) => {
-    if (isClean) read(reader, root.children);
-    else readMacro(reader, node);
-  });
+  if (!item.test(node.child("token_tree")?.text ?? "")) readMacro(reader, node);
+  else withArguments(reader, node, "  ", (root) => read(reader, root.children));
 }
 
 export function macroKey(name: string): string {
