@@ -1,9 +1,14 @@
-import { Flags } from "@oclif/core";
+import { Args, Flags } from "@oclif/core";
 import type * as z from "zod";
 import { projectGraph } from "../graph/graph.ts";
 import { ask, type Query } from "../graph/queries/query.ts";
 import { exitCodes, UsageError } from "../host/errors.ts";
 import { TrustCommand } from "./trust-command.ts";
+
+export const symbolArgument = Args.string({
+  required: true,
+  description: "A name, Class.method, FILE:NAME, FILE:LINE or a file's path.",
+});
 
 export const limitFlag = Flags.integer({ summary: "The most items in each list.", min: 1 });
 

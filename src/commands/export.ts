@@ -11,10 +11,16 @@ export default class Export extends TrustCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Export);
 
-    await projectGraph().use((database) => {
-      for (const edges of exportEdges(database, flags["min-confidence"] ?? defaultConfidence)) {
-        process.stdout.write(edges.map((edge) => `${JSON.stringify(edge)}\n`).join(""));
-      }
-    });
+    const least = flags["min-confidence"] ?? defaultConfidence;
+
+    // Printing waits until the index is free again, since a slow reader would hold up every other query.
+    const chunks = await projectGraph().use((database) =>
+      Array.from(exportEdges(database, least), jsonLines),
+    );
+    for (const chunk of chunks) process.stdout.write(chunk);
   }
+}
+
+function jsonLines(values: unknown[]): Buffer {
+  return Buffer.from(values.map((value) => `${JSON.stringify(value)}\n`).join(""));
 }

@@ -1,16 +1,10 @@
-import { Args } from "@oclif/core";
-import { limitFlag, minConfidenceFlag, QueryCommand } from "../cli/query-command.ts";
+import { limitFlag, minConfidenceFlag, QueryCommand, symbolArgument } from "../cli/query-command.ts";
 import { impact } from "../graph/queries/impact.ts";
 
 export default class Impact extends QueryCommand {
   static override summary = impact.description;
   static override examples = ["trust impact createSession", "trust impact src/session.ts"];
-  static override args = {
-    symbol: Args.string({
-      required: true,
-      description: "A name, Class.method, FILE:NAME, FILE:LINE or a file's path.",
-    }),
-  };
+  static override args = { symbol: symbolArgument };
   static override flags = { limit: limitFlag, "min-confidence": minConfidenceFlag };
 
   async run(): Promise<void> {

@@ -1,16 +1,10 @@
-import { Args } from "@oclif/core";
-import { limitFlag, minConfidenceFlag, QueryCommand } from "../cli/query-command.ts";
+import { limitFlag, minConfidenceFlag, QueryCommand, symbolArgument } from "../cli/query-command.ts";
 import { show } from "../graph/queries/show.ts";
 
 export default class Show extends QueryCommand {
   static override summary = show.description;
   static override examples = ["trust show SessionStore.create", "trust show src/auth.ts:12"];
-  static override args = {
-    symbol: Args.string({
-      required: true,
-      description: "A name, Class.method, FILE:NAME, FILE:LINE or a file's path.",
-    }),
-  };
+  static override args = { symbol: symbolArgument };
   static override flags = { limit: limitFlag, "min-confidence": minConfidenceFlag };
 
   async run(): Promise<void> {

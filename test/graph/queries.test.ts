@@ -108,6 +108,16 @@ describe("impact", () => {
     expect(answer).toMatchObject({ risk: "LOW", gaps: { unresolvedCalls: [{ from: { name: "unknown" } }] } });
   });
 
+  it("lists the calls through a Go interface that may reach a method", async () => {
+    const graph = graphOf({
+      "a.go":
+        "package a\ntype Saver interface{ Save() }\ntype Disk int\nfunc (Disk) Save() {}\nfunc f(s Saver) { s.Save() }\n",
+    });
+    const { gaps } = await ask(graph, impact, { symbol: "Disk.Save" });
+
+    expect(gaps.unresolvedCalls).toMatchObject([{ from: { name: "f" }, evidence: { text: "s.Save()" } }]);
+  });
+
   it("gives a bounded answer for a hub, and says what was cut", async () => {
     const users = Array.from({ length: 3000 }, (_, at) => `function user${at}() { hub(); }`);
     const answer = await ask(graphOf({ "a.ts": ["function hub() {}", ...users].join("\n") }), impact, {

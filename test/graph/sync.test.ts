@@ -115,6 +115,7 @@ it("indexes tracked source in any folder, and lists every skipped file with the 
     "src/build/a.ts": "export const a = 1;",
     "源码/工具 b.py": "def 求和(): ...",
     "broken.ts": "\nfunction (",
+    "deep.ts": "[".repeat(200_000),
     "tsconfig.json": "{ nope }",
     "big.js": "//".padEnd(3_000_000, "\n"),
     "bundle.js": "a();".repeat(5000),
@@ -127,12 +128,18 @@ it("indexes tracked source in any folder, and lists every skipped file with the 
   symlinkSync("/etc/passwd", join(root, "link.py"));
 
   const answer = await ask(newGraph(root), files, {});
-  expect(answer.files.map(({ path }) => path)).toEqual(["broken.ts", "src/build/a.ts", "源码/工具 b.py"]);
+  expect(answer.files.map(({ path }) => path)).toEqual([
+    "broken.ts",
+    "deep.ts",
+    "src/build/a.ts",
+    "源码/工具 b.py",
+  ]);
   expect(Object.fromEntries(answer.skippedFiles.map(({ path, reason }) => [path, reason]))).toEqual({
     "Main.java": "its language is not supported",
     "big.js": "larger than 2 MiB",
     "broken.ts": "syntax error at line 2",
     "bundle.js": "minified",
+    "deep.ts": "nested too deeply to read",
     "link.py": "symbolic link",
     nested: expect.stringContaining("another git repository"),
     "tsconfig.json": expect.stringMatching(/not valid.*line 1/),
@@ -180,6 +187,15 @@ it("gives the same graph from worker threads as from syncs of a few files", asyn
   const edges = await allEdges(graphOver(contents));
   expect(edges).toHaveLength(2 * 79);
   expect(edges).toEqual(await allEdges(grown));
+});
+
+it("refuses a project past the limit without reading it", async () => {
+  const entries = Array.from({ length: 100_001 }, (_, at) => ({ path: `${at}.py`, stamp: "1" }));
+  const source = { list: async () => entries, read: () => Promise.reject(new Error("was read")) };
+
+  await expect(new Graph(source, join(folderWith(), "graph.db")).sync()).rejects.toThrow(
+    "up to 100,000 files",
+  );
 });
 
 it("rebuilds an index that is damaged", async () => {

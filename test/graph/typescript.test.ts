@@ -159,6 +159,16 @@ describe("imports are followed", () => {
     expect(await edgesIn({ ...files, [path]: lib })).toEqual([`f -> ${path}:impl`]);
   });
 
+  it("for a CommonJS module that passes on another, or is filled after it is exported", async () => {
+    const calls = await edgesIn({
+      "index.js": `module.exports = require("./create");`,
+      "create.js": "module.exports = function create() {};",
+      "app.js": "var app = (module.exports = {}); app.start = function () {};",
+      "a.js": `function f() { require(".")(); require("./app").start(); }`,
+    });
+    expect(calls).toEqual(["f -> create.js:create", "f -> app.js:app.start"]);
+  });
+
   it("for default exports, renamed re-exports and CommonJS", async () => {
     const calls = await edgesIn({
       "one.ts": "export default function one() {}",

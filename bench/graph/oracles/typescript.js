@@ -58,7 +58,12 @@ function renamed(node) {
 
   const isConstant = ts.isVariableDeclaration(node) && !node.type && node.parent.flags & ts.NodeFlags.Const;
   const assigned = ts.isBinaryExpression(node) ? node : ts.isPropertyAccessExpression(node) && node.parent;
-  const name = nameIn(isConstant || ts.isPropertyAssignment(node) ? node.initializer : assigned?.right);
+  const value = isConstant || ts.isPropertyAssignment(node) ? node.initializer : assigned?.right;
+  if (value && ts.isCallExpression(value) && value.expression.getText() === "require") {
+    return checker.getSymbolAtLocation(value.arguments[0])?.exports?.get("export=");
+  }
+
+  const name = nameIn(value);
   return name && checker.getSymbolAtLocation(name);
 }
 

@@ -1,6 +1,6 @@
 import { emptyMembers, type NamespaceTerm, type Ref, refs, type Term } from "../terms.ts";
 
-const httpText = /^(\/|https?:\/\/|(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|get|post|put|patch|delete)$)/;
+const httpText = /^($|\/|https?:\/\/|(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|get|post|put|patch|delete)$)/;
 const longestText = 300;
 
 /** One file's terms, with short ways to write the common ones. */
@@ -88,7 +88,14 @@ export class TermList {
   text(parts: (string | Ref)[]): Ref {
     const isPath = (part: string | Ref): boolean =>
       typeof part === "string" && part.length <= longestText && httpText.test(part);
-    return parts.some(isPath) ? this.add({ kind: "text", parts }) : refs.string;
+    const hasPath =
+      parts.length === 1 ? parts.some(isPath) : parts.some((part) => part !== "" && isPath(part));
+    return hasPath ? this.add({ kind: "text", parts }) : refs.string;
+  }
+
+  /** The value of a variable with a declared type. A string keeps its text, since it may be a route's prefix. */
+  declaredAs(type: Ref, initial: Ref = refs.unknown): Ref {
+    return type === refs.string && this.terms[initial]?.kind === "text" ? initial : type;
   }
 
   /** `left + right`. */

@@ -7,7 +7,7 @@ import type { CallTerm } from "../terms.ts";
 import { nextRoutes } from "./next.ts";
 import { argumentOf, optionOf, originOf, textOf, textsOf, type Written } from "./origins.ts";
 import { type RequestFact, requestOf } from "./requests.ts";
-import { pluginRouterId, type Router, routerOf } from "./routers.ts";
+import { pluginRouterId, prefixOption, type Router, routerOf } from "./routers.ts";
 
 export interface RouteFact {
   router: Router;
@@ -67,8 +67,8 @@ export function findHttp(context: Context): HttpFacts | undefined {
 
 function mountsOf(context: Context, parent: Router, name: string, call: CallTerm): MountFact[] {
   const { file } = context;
-  const option = optionOf(context, file, call, "prefix") ?? optionOf(context, file, call, "url_prefix");
-  const prefix = textOf(context, option) ?? textOf(context, argumentOf(file, call, 0)) ?? "";
+  const option = prefixOption(context, file, call);
+  const prefix = option ?? textOf(context, argumentOf(file, call, 0)) ?? "";
   const replacesBase = name === "register_blueprint" && option !== undefined;
 
   return call.args.flatMap((ref) => {

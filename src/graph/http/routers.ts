@@ -1,10 +1,11 @@
+import { languageOf } from "../languages/table.ts";
 import type { Context } from "../resolve/context.ts";
 import { evaluate } from "../resolve/evaluate.ts";
 import { findMember } from "../resolve/members.ts";
 import { fileKey } from "../resolve/read-keys.ts";
-import { type SourceFile, termAt, type Value } from "../resolve/values.ts";
-import type { CallTerm, Ref } from "../terms.ts";
-import { argumentOf, type Origin, optionOf, originOf, textOf, type Written } from "./origins.ts";
+import { isNothing, type SourceFile, termAt, type Value } from "../resolve/values.ts";
+import { type CallTerm, type Ref, refs } from "../terms.ts";
+import { argumentOf, hole, type Origin, optionOf, originOf, textOf, type Written } from "./origins.ts";
 
 export interface Router {
   /** Tells one router from another, across files. */
@@ -50,7 +51,7 @@ function routerFrom(context: Context, { file, ref, term }: Origin): Router | und
   const taker = firstParameters(context, file).get(ref);
 
   if (framework) return { id: idOf(context, { file, ref: taker ?? ref }), framework, base: "" };
-  if (!isUntyped || taker === undefined || !file.dialect.language.indexesByName) return undefined;
+  if (!isUntyped || taker === undefined || languageOf(file.path) !== "typescript") return undefined;
   return { id: idOf(context, { file, ref: taker }), framework: "", base: "" };
 }
 
@@ -72,8 +73,14 @@ function madeBy(context: Context, written: Written, call: CallTerm): Router | un
   const framework = frameworkOf(value);
   if (!framework) return undefined;
 
-  const prefix = optionOf(context, file, call, "prefix") ?? optionOf(context, file, call, "url_prefix");
-  return { id: idOf(context, written), framework, base: textOf(context, prefix) ?? "" };
+  return { id: idOf(context, written), framework, base: prefixOption(context, file, call) ?? "" };
+}
+
+/** The prefix that a call's options give, which is a hole if it is not a constant. */
+export function prefixOption(context: Context, file: SourceFile, call: CallTerm): string | undefined {
+  const option = optionOf(context, file, call, "prefix") ?? optionOf(context, file, call, "url_prefix");
+  if (!option || isNothing(evaluate(context, option.file, option.ref))) return undefined;
+  return textOf(context, option) ?? hole;
 }
 
 function frameworkOf(maker: Value): string | undefined {
@@ -116,7 +123,7 @@ function firstParameters(context: Context, file: SourceFile): Map<Ref | undefine
     for (const [ref, term] of file.facts.terms.entries())
       if (term.kind === "function") takers.set(term.parameters[0], ref);
 
-    takers.delete(0);
+    takers.delete(refs.unknown);
     return takers;
   });
 }

@@ -18,6 +18,8 @@ export interface ModuleResolver {
 export interface Language {
   extract(path: string, source: string): Extraction;
   modules(layout: Layout): ModuleResolver;
+  /** Specifiers that can only mean a file of the project. Any other that is not found is a dependency. */
+  ownSpecifier: RegExp;
   /** Throws if a manifest cannot be understood. */
   checkManifest?(path: string, text: string): void;
   /** The language's own containers, declared in the language itself, and the modules that offer them. */

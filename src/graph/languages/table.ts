@@ -64,6 +64,11 @@ export function roleOf(path: string): FileRole | undefined {
   return otherCode.test(path) ? { role: "unsupported" } : undefined;
 }
 
+export function languageOf(path: string): LanguageId | undefined {
+  const role = roleOf(path);
+  return role && "language" in role ? role.language : undefined;
+}
+
 const loaded = new Map<LanguageId, Promise<Language>>();
 
 export function loadLanguage(id: LanguageId): Promise<Language> {

@@ -31,12 +31,26 @@ export function gapsFor(view: GraphView, budget: Budget, { callers = [], callees
   );
 
   const unresolvedCalls = budget
-    .take("unresolvedCalls", calls, mostGaps)
+    .take("unresolvedCalls", [...implicitCalls(view, callees), ...calls], mostGaps)
     .map((call) => ({ from: view.place(call.source), evidence: view.evidence(call) }));
   return {
     unresolvedCalls,
     skippedFiles: budget.take("skippedFiles", skippedMentioning(view, names), mostGaps),
   };
+}
+
+/** A Go type does not declare its interfaces, so a call of any interface's method of that name may reach it. */
+function implicitCalls(view: GraphView, callees: SymbolRow[]): UnresolvedRow[] {
+  const isGoMethod = ({ kind, path }: SymbolRow): boolean => kind === "method" && path.endsWith(".go");
+  const isAbstract = ({ signature }: SymbolRow): boolean => !signature.startsWith("func");
+  const names = new Set(
+    callees.filter((one) => isGoMethod(one) && !isAbstract(one)).map(({ shortName }) => shortName),
+  );
+
+  return [...names]
+    .flatMap((name) => view.symbolsWhere("shortName = ?", name))
+    .filter((namesake) => isGoMethod(namesake) && isAbstract(namesake))
+    .flatMap(({ id }) => view.edgesTo(id).filter(({ kind }) => kind === "calls"));
 }
 
 /** Files that were not read in full, less those whose text shows that they never use one of the names. */

@@ -3,7 +3,8 @@ import { Bindings, noBindings, receiverKey } from "./bindings.ts";
 import { signaturesOf } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { evaluate } from "./evaluate.ts";
-import { arrayOf, lineage } from "./members.ts";
+import { lineage } from "./lineage.ts";
+import { arrayOf } from "./members.ts";
 import {
   alternativesOf,
   type Instance,

@@ -1,25 +1,22 @@
-import { type ExtensionTerm, extensionKey, memberRef, protocol } from "../terms.ts";
-import { type Bindings, noBindings } from "./bindings.ts";
+import { memberRef, protocol } from "../terms.ts";
+import { noBindings } from "./bindings.ts";
 import type { Context } from "./context.ts";
 import { evaluate, valueOfMeanings } from "./evaluate.ts";
-import { infer, inferredBindings, instantiate, substitute, typeArgumentsAt } from "./generics.ts";
-import { findBuiltin, findInNamespace, findInPrelude, findShared, findSubmodule } from "./names.ts";
+import { searchExtensions } from "./extensions.ts";
+import { instantiate, typeArgumentsAt } from "./generics.ts";
+import { lineage } from "./lineage.ts";
+import { findBuiltin, findInNamespace, findInPrelude, findSubmodule } from "./names.ts";
 import {
-  alternativesOf,
   builtIn,
   type Dialect,
   type Instance,
   isPrelude,
   type Meaning,
-  type SourceFile,
-  termAt,
   unionOf,
   type Value,
 } from "./values.ts";
 
-const longestLineage = 64;
-
-interface Search {
+export interface Search {
   name: string;
   /** The value that the search started from, which `self` in the member stands for. */
   receiver: Value;
@@ -31,7 +28,7 @@ export function findMember(context: Context, value: Value, name: string, dialect
   return search(context, value, { name, receiver: value, dialect });
 }
 
-function search(context: Context, value: Value, wanted: Search): Meaning[] {
+export function search(context: Context, value: Value, wanted: Search): Meaning[] {
   return value.kind === "unknown" ? [] : context.step([], () => searchIn(context, value, wanted));
 }
 
@@ -94,39 +91,6 @@ export function opened(context: Context, type: Value & { kind: "class" | "typeAl
   return instantiate(context, type, typeArgumentsAt(context, type.file, type.term.typeParameters));
 }
 
-/** An instance, then all that it inherits from, in the order in which members are sought. */
-export function lineage(context: Context, instance: Instance): Value[] {
-  if (instance.term.bases.length === 0) return [instance];
-
-  const bases = context.once<Value[]>("bases", instance.term, [], () => inheritedBy(context, instance));
-  return [instance, ...bases.map((base) => substitute(base, instance.bindings))];
-}
-
-function inheritedBy(context: Context, { file, term }: Instance): Value[] {
-  const lines = term.bases
-    .flatMap((ref) => partsOf(evaluate(context, file, ref)))
-    .map((base) => (base.kind === "instance" ? lineage(context, base) : [base]));
-
-  if (file.dialect.language.inheritance === "nearest") {
-    const byDistance = lines.flatMap((line) => line.map((base, distance) => ({ base, distance })));
-    return byDistance
-      .sort((a, b) => a.distance - b.distance)
-      .map(({ base }) => base)
-      .slice(0, longestLineage);
-  }
-
-  // A base that several lines share comes after all of them, as in Python's resolution order.
-  const all = lines.flat();
-  const isLast = (base: Value, at: number): boolean =>
-    base.kind !== "instance" ||
-    all.findLastIndex((other) => "term" in other && other.term === base.term) === at;
-  return all.filter(isLast).slice(0, longestLineage);
-}
-
-function partsOf(base: Value): Value[] {
-  return base.kind === "intersection" ? base.items.flatMap(partsOf) : [base];
-}
-
 function searchInstance(context: Context, instance: Instance, line: Value[], wanted: Search): Meaning[] {
   const { name } = wanted;
   const others: Meaning[][] = [];
@@ -172,59 +136,6 @@ function searchOwn(context: Context, instance: Instance, wanted: Search): Meanin
       bindings: term.kind === "shape" ? instance.bindings : instance.bindings.withReceiver(wanted.receiver),
     },
   ];
-}
-
-interface Extension {
-  file: SourceFile;
-  term: ExtensionTerm;
-  target: Value;
-}
-
-/** A type's own methods come first, then those of its traits' implementations, then the traits' defaults. */
-function searchExtensions(context: Context, instance: Instance, wanted: Search): Meaning[] {
-  const extensions = extensionsOf(context, instance);
-  if (extensions.length === 0) return [];
-
-  const bindingsIn = ({ target }: Extension): Bindings =>
-    inferredBindings((found) => infer(context, target, instance, found)).withReceiver(wanted.receiver);
-
-  const having = extensions.filter(({ term }) => memberRef(term.members, wanted.name) !== undefined);
-  const inherent = having.filter(({ term }) => term.trait === undefined);
-  const isAmbiguous = inherent.length === 0 && having.length > 1;
-  const found = (inherent.length > 0 ? inherent : having).map((extension) => {
-    const ref = extension.term.members[wanted.name] as number;
-    return { file: extension.file, ref, bindings: bindingsIn(extension), isAmbiguous };
-  });
-  if (found.length > 0) return found;
-
-  const defaults = extensions.map(({ file, term }) => {
-    const trait = term.trait === undefined ? undefined : evaluate(context, file, term.trait);
-    return trait?.kind === "instance" && !isPrelude(trait.file) ? search(context, trait, wanted) : [];
-  });
-  return defaults.find((meanings) => meanings.some(({ file }) => file)) ?? [];
-}
-
-function extensionsOf(context: Context, { file, term }: Instance): Extension[] {
-  if (term.kind !== "class" || file.facts.package === undefined || isPrelude(file)) return [];
-
-  return context.once("extensions", term, [], () => {
-    const isElsewhere = context.file.facts.package !== file.facts.package;
-    const packages = isElsewhere ? [file, context.file] : [file];
-
-    return packages
-      .flatMap((member) => findShared(context, member, extensionKey(term.name)))
-      .flatMap((meaning) => (meaning.file ? extensionsAt(context, meaning.file, meaning.ref) : []))
-      .filter(({ target }) =>
-        alternativesOf(target).some((one) => one.kind === "instance" && one.term === term),
-      );
-  });
-}
-
-function extensionsAt(context: Context, file: SourceFile, ref: number): Extension[] {
-  const term = termAt(file, ref);
-
-  if (term.kind === "union") return term.items.flatMap((item) => extensionsAt(context, file, item));
-  return term.kind === "extension" ? [{ file, term, target: evaluate(context, file, term.target) }] : [];
 }
 
 /** `skip` leaves out the class itself. */

@@ -35,8 +35,9 @@ export function importedModule(context: Context, file: SourceFile, specifier: st
   const path = context.codebase.moduleFor(file, specifier);
   if (path !== undefined) return moduleAt(context, path, file.dialect);
 
-  const isRelative = /^(\.|mod |crate$|super$)/.test(specifier);
-  return isRelative ? unknown : { kind: "external", module: specifier, name: "", derived: false };
+  return file.dialect.language.ownSpecifier.test(specifier)
+    ? unknown
+    : { kind: "external", module: specifier, name: "", derived: false };
 }
 
 function moduleAt(context: Context, path: string, dialect: Dialect): Value {

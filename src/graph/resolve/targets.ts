@@ -72,8 +72,8 @@ export function calleesOf(context: Context, file: SourceFile, ref: Ref): Destina
   return destinationsOf(context, file, ref).flatMap((found) => {
     if (found.kind !== "symbol" || found.key !== moduleKey) return [found];
 
-    const module = evaluate(context, found.file, refs.module);
-    return ofMeanings(context, findMember(context, module, protocol.wholeModule));
+    const [whole] = findMember(context, evaluate(context, found.file, refs.module), protocol.wholeModule);
+    return whole?.file ? context.step(unknown, () => calleesOf(context, whole.file, whole.ref)) : unknown;
   });
 }
 

@@ -1,4 +1,4 @@
-import { roleOf } from "../languages/table.ts";
+import { languageOf, roleOf } from "../languages/table.ts";
 import type { IndexDatabase } from "../store/database.ts";
 
 /**
@@ -23,13 +23,12 @@ export function outdatedPreciseFiles(database: IndexDatabase, changed: string[])
 
 /** A manifest, a new file, or one that declares globals can change what any import or name means. */
 function affectsEveryFile(database: IndexDatabase, path: string): boolean {
-  const role = roleOf(path);
-  if (!role || role.role === "unsupported" || role.language !== "typescript") return false;
+  if (languageOf(path) !== "typescript") return false;
 
   const [text] = database.column<string>(
     "SELECT text FROM texts JOIN files ON id = file WHERE path = ?",
     path,
   );
   const isModule = text !== undefined && /\b(import|exports?|require)\b/.test(text);
-  return role.role === "manifest" || !isModule || /\bdeclare (global|module)\b/.test(text);
+  return roleOf(path)?.role === "manifest" || !isModule || /\bdeclare (global|module)\b/.test(text);
 }

@@ -1,4 +1,5 @@
-import { codeOf } from "../../host/errors.ts";
+import { codeOf, UsageError } from "../../host/errors.ts";
+import { counted, formatSize } from "../../host/units.ts";
 import { type FileRole, roleOf } from "../languages/table.ts";
 import type { Source, SourceEntry } from "../source.ts";
 import type { IndexDatabase } from "../store/database.ts";
@@ -21,6 +22,8 @@ export interface Changes {
 }
 
 const largestFile = 2 * 2 ** 20;
+const mostFiles = 100_000;
+const mostBytes = 512 * 2 ** 20;
 const filesPerRead = 500;
 const minifiedLineLength = 1000;
 const decoder = new TextDecoder();
@@ -32,6 +35,8 @@ export async function scan(source: Source, database: IndexDatabase): Promise<Cha
   const known = new Map(rows.map(({ path, stamp }) => [path, stamp]));
 
   const entries = (await listing).filter(({ path, unreadable }) => unreadable || roleOf(path));
+  requireWithinLimits(entries);
+
   const suspects = entries.filter(({ path, stamp }) => stamp === "" || known.get(path) !== stamp);
   const changes: Changes = { written: [], removed: [], touched: [] };
 
@@ -43,6 +48,17 @@ export async function scan(source: Source, database: IndexDatabase): Promise<Cha
   for (const { path } of entries) known.delete(path);
   changes.removed = [...known.keys()];
   return changes;
+}
+
+function requireWithinLimits(entries: SourceEntry[]): void {
+  const bytes = entries.reduce((sum, entry) => sum + (refusal(entry) ? 0 : (entry.size ?? 0)), 0);
+  if (entries.length <= mostFiles && bytes <= mostBytes) return;
+
+  throw new UsageError(
+    `This project has ${counted(entries.length, "source file")} of ${formatSize(bytes)} in all. ` +
+      `The graph takes up to ${counted(mostFiles, "file")} and ${formatSize(mostBytes)}.`,
+    "Run trust inside one repository, or add generated folders to .gitignore.",
+  );
 }
 
 function differs(database: IndexDatabase, { path, text, problem }: ScannedFile): boolean {

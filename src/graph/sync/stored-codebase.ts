@@ -1,7 +1,7 @@
 import { cached } from "../cached.ts";
 import type { Facts } from "../facts.ts";
 import type { Layout } from "../languages/language.ts";
-import { type LanguageId, loadLanguage, roleOf } from "../languages/table.ts";
+import { type LanguageId, languageOf, loadLanguage } from "../languages/table.ts";
 import type { Codebase } from "../resolve/context.ts";
 import { sharedKey } from "../resolve/read-keys.ts";
 import type { Dialect, SourceFile } from "../resolve/values.ts";
@@ -118,9 +118,4 @@ export function layoutOf(database: IndexDatabase, id: LanguageId): Layout {
     sources: new Set(sources.filter((path) => languageOf(path) === id)),
     manifests: new Map(manifests.map(({ path, text }) => [path, text])),
   };
-}
-
-export function languageOf(path: string): LanguageId | undefined {
-  const role = roleOf(path);
-  return role && "language" in role ? role.language : undefined;
 }

@@ -3,7 +3,7 @@ import type { Extracted, ExtractJob } from "../extract/extract-file.ts";
 import { extractAll } from "../extract/pool.ts";
 import type { Facts } from "../facts.ts";
 import { linkRoutes } from "../http/link.ts";
-import { type LanguageId, loadLanguage } from "../languages/table.ts";
+import { type LanguageId, languageOf, loadLanguage } from "../languages/table.ts";
 import { hashKey } from "../resolve/read-keys.ts";
 import { resolveFile } from "../resolve/resolve-file.ts";
 import type { IndexDatabase } from "../store/database.ts";
@@ -11,7 +11,7 @@ import { IndexWriter } from "../store/writer.ts";
 import { changedKeys } from "./changed-names.ts";
 import { outdatedPreciseFiles } from "./precise-files.ts";
 import type { Changes, ScannedFile } from "./scan.ts";
-import { FactsCache, languageOf, StoredCodebase } from "./stored-codebase.ts";
+import { FactsCache, StoredCodebase } from "./stored-codebase.ts";
 import { tuneEngine } from "./tune-engine.ts";
 
 const fewFiles = 10;

@@ -16,6 +16,7 @@ export async function loadGo(): Promise<Language> {
   return {
     extract: (path, source) => extract(parse, path, source),
     modules: goModules,
+    ownSpecifier: /^\./,
     prelude: {
       path: "prelude.go",
       source: prelude,

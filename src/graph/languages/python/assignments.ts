@@ -20,7 +20,7 @@ export function readAssignment(reader: Reader, node: SyntaxNode): Ref {
 
     const value =
       right?.type === "assignment" ? readAssignment(reader, right) : readExpression(reader, right);
-    return annotation ? readType(reader, annotation) : value;
+    return annotation ? out.declaredAs(readType(reader, annotation), value) : value;
   };
 
   if (left?.type !== "identifier") {

@@ -131,7 +131,7 @@ function readSignature(reader: Reader, node: SyntaxNode, style: Style, body: Sco
     parameters: [],
     least: 0,
     variadic: false,
-    returns: 0,
+    returns: refs.unknown,
   };
   const nodes = node.field("parameters")?.children ?? [];
 

@@ -17,6 +17,7 @@ export async function loadPython(): Promise<Language> {
   return {
     extract: (path, source) => extract(parse, path, source),
     modules: pythonModules,
+    ownSpecifier: /^(\.|pytest:)/,
     prelude: { path: "prelude.py", source: prelude, modules: ["typing", "typing_extensions", "collections"] },
     inheritance: "linear",
     starsBindLocally: true,

@@ -6,7 +6,6 @@ import type { Language } from "../language.ts";
 import { readNamespace } from "./items.ts";
 import { rustModules } from "./modules.ts";
 import prelude from "./prelude.txt?raw";
-import { externalCrate } from "./types.ts";
 
 export async function loadRust(): Promise<Language> {
   const parse = await loadGrammar(
@@ -17,6 +16,7 @@ export async function loadRust(): Promise<Language> {
   return {
     extract: (path, source) => extract(parse, path, source),
     modules: rustModules,
+    ownSpecifier: /^(mod |path |crate$|super$)/,
     checkManifest: (_path, text) => void parseToml(text),
     prelude: { path: "prelude.rs", source: prelude, modules: ["std", "core", "alloc", "anyhow"] },
     inheritance: "nearest",
@@ -34,5 +34,7 @@ function extract(parse: Parse, path: string, source: string): Extraction {
 
   out.syntaxError(errorAt);
   readNamespace({ out, parse, modules: [], macroDepth: 0 }, root, out.exports, out.module("super"));
-  return out.finish((key) => (/^:[a-z]/.test(key) ? externalCrate(out, key.slice(1)) : undefined));
+
+  // A path may start with the name of a crate.
+  return out.finish((key) => (/^:[a-z]/.test(key) ? out.module(key.slice(1)) : undefined));
 }

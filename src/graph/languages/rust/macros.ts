@@ -45,7 +45,7 @@ export function readMacro(reader: Reader, node: SyntaxNode): Ref {
   const hasCall = call.test(tokens?.text ?? "");
   const isBlock = out.source[tokens?.start ?? 0] === "{";
 
-  out.site("calls", out.result(macroNamed(reader, name)), node, node.field("macro")?.field("name")?.start);
+  out.site("calls", out.result(out.name(macroKey(name))), node, node.field("macro")?.field("name")?.start);
   const value = hasCall
     ? withArguments(reader, node, isBlock ? "  " : "[]", (root) => {
         return isBlock ? readBlock(reader, root) : readExpression(reader, root.children[0]);
@@ -64,8 +64,4 @@ export function readItemMacro(reader: Reader, node: SyntaxNode, read = readItems
 
 export function macroKey(name: string): string {
   return `${name}!`;
-}
-
-function macroNamed({ out }: Reader, name: string): Ref {
-  return out.name(macroKey(name));
 }

@@ -7,6 +7,7 @@ import {
   type Members,
   protocol,
   type Ref,
+  refs,
   typeKey,
 } from "../../terms.ts";
 import { readNamedItem, specFor } from "./items.ts";
@@ -144,7 +145,8 @@ function noteTrait(
 
   const named = out.terms[trait];
   out.later(() => {
-    const implementer = out.symbolOf(out.scope.visible(typeKey(typeName)) ?? 0) ?? out.symbols.module;
+    const implementer =
+      out.symbolOf(out.scope.visible(typeKey(typeName)) ?? refs.unknown) ?? out.symbols.module;
     if (named?.kind === "instance") out.inside(implementer, () => out.site("implements", named.type, span));
   });
 

@@ -70,7 +70,7 @@ export function readPath(out: FactsBuilder, node: SyntaxNode, isType: boolean): 
     case "scoped_type_identifier": {
       const path = node.field("path");
       const name = node.field("name")?.text ?? "";
-      return path ? out.member(readPath(out, path, true), key(name)) : externalCrate(out, name);
+      return path ? out.member(readPath(out, path, true), key(name)) : out.module(name);
     }
     case "identifier":
     case "type_identifier":
@@ -78,10 +78,6 @@ export function readPath(out: FactsBuilder, node: SyntaxNode, isType: boolean): 
     default:
       return readType(out, node);
   }
-}
-
-export function externalCrate(out: FactsBuilder, name: string): Ref {
-  return out.module(name);
 }
 
 /** Binds an item's type parameters in the present scope, with the bounds of its `where` clause. */

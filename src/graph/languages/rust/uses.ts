@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "../../extract/syntax-tree.ts";
 import { type Ref, typeKey } from "../../terms.ts";
 import type { Reader } from "./reader.ts";
-import { externalCrate, readPath } from "./types.ts";
+import { readPath } from "./types.ts";
 
 /** Reads one branch of a `use` tree, under the module that the path so far names. */
 export function readUse(
@@ -86,5 +86,5 @@ function bindUse(reader: Reader, key: string, value: Ref): void {
 
 export function readExternCrate(reader: Reader, node: SyntaxNode): void {
   const name = node.field("name")?.text ?? "";
-  bindUse(reader, typeKey(node.field("alias")?.text ?? name), externalCrate(reader.out, name));
+  bindUse(reader, typeKey(node.field("alias")?.text ?? name), reader.out.module(name));
 }

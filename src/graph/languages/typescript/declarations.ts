@@ -7,7 +7,7 @@ import type {
 } from "oxc-parser";
 import type { SymbolSpec } from "../../extract/symbol-list.ts";
 import type { SymbolKind } from "../../facts.ts";
-import { emptyMembers, type NamespaceTerm, type Ref, refs, typeKey } from "../../terms.ts";
+import { emptyMembers, type NamespaceTerm, protocol, type Ref, refs, typeKey } from "../../terms.ts";
 import { kindOfValue, prototypeMembers } from "./assignments.ts";
 import { readClass, readHeritage } from "./classes.ts";
 import { readExpression } from "./expressions.ts";
@@ -193,7 +193,8 @@ function readVariable(
   const readValue = (): Ref => {
     const declared = readAnnotation(reader, id.typeAnnotation);
     const initial = init ? readExpression(reader, init, declared) : element;
-    return declared ?? (initial === undefined || initial === refs.nothing ? reader.evolve() : initial);
+    if (declared !== undefined) return out.declaredAs(declared, initial);
+    return initial === undefined || initial === refs.nothing ? reader.evolve() : initial;
   };
 
   const isImport = init !== null && isImported(init);
@@ -228,6 +229,9 @@ function readVariable(
     exported,
   });
   reader.bind(id.name, out.declaration(symbol, out.inside(symbol, readValue), isAlias));
+
+  // In `var app = (module.exports = {})`, what is later added to `app` is exported too.
+  if (init && exportsNewObject(init)) out.exports.names[protocol.wholeModule] = out.name(id.name);
   return [id.name];
 }
 
@@ -236,4 +240,10 @@ function isImported(node: Node): boolean {
   if (node.type === "MemberExpression") return isImported(node.object);
   if (node.type === "AwaitExpression") return node.argument.type === "ImportExpression";
   return node.type === "CallExpression" && pathOf(node.callee) === "require";
+}
+
+function exportsNewObject(node: Node): boolean {
+  if (node.type !== "AssignmentExpression" || !/^(module\.)?exports$/.test(pathOf(node.left) ?? ""))
+    return false;
+  return node.right.type === "ObjectExpression" || exportsNewObject(node.right);
 }

@@ -12,6 +12,7 @@ import { readStatements } from "./statements.ts";
 export const typescript: Language = {
   extract,
   modules: scriptModules,
+  ownSpecifier: /^(\.|#|@\/|~\/)/,
   checkManifest: (_path, text) => void parseManifest(text),
   prelude: { path: "prelude.d.ts", source: prelude, modules: [] },
   inheritance: "nearest",
@@ -19,6 +20,8 @@ export const typescript: Language = {
 };
 
 function extract(path: string, source: string): Extraction {
+  if (nestsTooDeeply(source)) throw new RangeError("Brackets are nested too deeply.");
+
   const out = new FactsBuilder(path, source);
   const reader = new Reader(out);
   const { program, errors } = parseSync(path, source, optionsFor(reader));
@@ -40,4 +43,18 @@ function optionsFor({ isJavaScript }: Reader): ParserOptions {
     preserveParens: false,
     rawTransfer: rawTransferSupported(),
   };
+}
+
+const deepestBrackets = 1000;
+
+/** oxc has no limit of its own, and ends the process when it runs out of stack. */
+function nestsTooDeeply(source: string): boolean {
+  let depth = 0;
+
+  for (let at = 0; at < source.length && depth <= deepestBrackets; at++) {
+    const code = source.charCodeAt(at);
+    if (code === 0x28 || code === 0x5b || code === 0x7b) depth++;
+    else if ((code === 0x29 || code === 0x5d || code === 0x7d) && depth > 0) depth--;
+  }
+  return depth > deepestBrackets;
 }
