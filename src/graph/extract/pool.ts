@@ -5,10 +5,13 @@ import { Worker } from "node:worker_threads";
 import { packageRoot } from "../../host/package-root.ts";
 import { type Extracted, type ExtractJob, extractFile } from "./extract-file.ts";
 
+import { tuneEngine } from "./tune-engine.ts";
+
 // A worker takes about as long to start as this much text takes to read.
 const textPerWorker = 300_000;
 // The main thread stores every result, which is all that it can do with this many workers.
 const mostWorkers = 4;
+const fewFiles = 10;
 const textPerBatch = 20_000;
 const batchesAhead = 3;
 
@@ -18,6 +21,8 @@ export async function extractAll(jobs: ExtractJob[], save: (result: Extracted) =
   const total = jobs.reduce((sum, { text }) => sum + text.length, 0);
   const count = Math.min(availableParallelism() - 1, mostWorkers, Math.floor(total / textPerWorker));
   const extractors = Array.from({ length: count }, () => new Extractor(queue, save));
+
+  if (count === 0 && jobs.length > fewFiles) tuneEngine();
 
   try {
     for (let job = queue.pop(); job; job = queue.pop()) {
@@ -45,6 +50,7 @@ class Extractor {
       workerData: queue.at(-1)?.language,
     });
     this.worker.on("message", (results: Extracted[]) => this.receive(results));
+    this.worker.once("message", tuneEngine);
     this.worker.on("error", (error) => this.fail(error));
   }
 

@@ -12,9 +12,6 @@ import { changedKeys } from "./changed-names.ts";
 import { outdatedPreciseFiles } from "./precise-files.ts";
 import type { Changes, ScannedFile } from "./scan.ts";
 import { FactsCache, StoredCodebase } from "./stored-codebase.ts";
-import { tuneEngine } from "./tune-engine.ts";
-
-const fewFiles = 10;
 
 /** Applies a scan's changes to the index, and gives the number of files that were resolved again. */
 export function applyChanges(database: IndexDatabase, changes: Changes): Promise<number> {
@@ -75,7 +72,7 @@ class Update {
         this.dropFacts(path);
       }
     }
-    if (jobs.length > fewFiles) tuneEngine();
+
     await extractAll(jobs, (result) => this.saveSource(sources.get(result.path) as ScannedFile, result));
   }
 
