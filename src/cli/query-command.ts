@@ -6,6 +6,7 @@ import { exitCodes, UsageError } from "../host/errors.ts";
 import { TrustCommand } from "./trust-command.ts";
 
 export const symbolArgument = Args.string({
+  ignoreStdin: true,
   required: true,
   description: "A name, Class.method, FILE:NAME, FILE:LINE or a file's path.",
 });

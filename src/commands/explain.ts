@@ -6,7 +6,7 @@ export default class Explain extends QueryCommand {
   static override summary = explain.description;
   static override examples = ['trust explain "how does login create a session"'];
   static override args = {
-    question: Args.string({ required: true, description: "The question, in quotes." }),
+    question: Args.string({ ignoreStdin: true, required: true, description: "The question, in quotes." }),
   };
   static override flags = { "min-confidence": minConfidenceFlag };
 

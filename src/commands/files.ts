@@ -5,7 +5,7 @@ import { files } from "../graph/queries/files.ts";
 export default class Files extends QueryCommand {
   static override summary = files.description;
   static override args = {
-    under: Args.string({ description: "Only this folder, relative to the project." }),
+    under: Args.string({ ignoreStdin: true, description: "Only this folder, relative to the project." }),
   };
   static override flags = { limit: limitFlag };
 

@@ -5,7 +5,10 @@ import { routes } from "../graph/queries/routes.ts";
 export default class Routes extends QueryCommand {
   static override summary = routes.description;
   static override args = {
-    containing: Args.string({ description: "Only routes whose method and path hold this text." }),
+    containing: Args.string({
+      ignoreStdin: true,
+      description: "Only routes whose method and path hold this text.",
+    }),
   };
   static override flags = { limit: limitFlag, "min-confidence": minConfidenceFlag };
 

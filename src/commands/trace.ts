@@ -6,8 +6,12 @@ export default class Trace extends QueryCommand {
   static override summary = trace.description;
   static override examples = ["trust trace loginHandler createSession"];
   static override args = {
-    from: Args.string({ required: true, description: "The symbol or route to start from." }),
-    to: Args.string({ required: true, description: "The symbol to reach." }),
+    from: Args.string({
+      ignoreStdin: true,
+      required: true,
+      description: "The symbol or route to start from.",
+    }),
+    to: Args.string({ ignoreStdin: true, required: true, description: "The symbol to reach." }),
   };
   static override flags = { "min-confidence": minConfidenceFlag };
 

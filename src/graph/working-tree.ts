@@ -4,24 +4,31 @@ import { codeOf } from "../host/errors.ts";
 import { git, gitFields } from "../host/git.ts";
 import { withLock } from "../host/lock.ts";
 import { type Project, projectFolder } from "../host/project.ts";
+import { cached } from "./cached.ts";
 import type { Source, SourceEntry } from "./source.ts";
 
 /** Folders that tools fill, which are left out even where no ignore file says so. */
-export const installedFolders = ["node_modules", ".venv", "site-packages", "__pycache__"];
+const installedFolders = ["node_modules", ".venv", "site-packages", "__pycache__"];
 
 // Some file systems keep times to two seconds, so a second edit within that span may leave no trace.
 const settleMilliseconds = 2000;
 
 /** A project's tracked and untracked files, less the ignored ones, as they are on disk now. */
 export function workingTree(project: Project): Source {
+  let lastListed: string[] = [];
+
   return {
     async list(wanted) {
-      const paths = await listPaths(project);
+      const listing = listPaths(project);
       const settledBefore = Date.now() - settleMilliseconds;
+      const inspect = (path: string): SourceEntry | undefined => entryFor(project.root, path, settledBefore);
 
-      return [...new Set(paths)]
-        .filter((path) => wanted(path) || path.endsWith("/"))
-        .flatMap((path) => entryFor(project.root, path, settledBefore) ?? []);
+      // While git lists the files, those of the last time can be looked at already.
+      const entries = new Map(lastListed.map((path) => [path, inspect(path)]));
+      lastListed = [...new Set(await listing)].filter(
+        (path) => entries.has(path) || wanted(path) || path.endsWith("/"),
+      );
+      return lastListed.flatMap((path) => cached(entries, path, () => inspect(path)) ?? []);
     },
 
     async read(entries) {

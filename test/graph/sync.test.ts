@@ -59,7 +59,7 @@ it.each(Object.entries(versions))(
         expect(await everything(graph)).toEqual(await everything(graphOver(contents)));
       }
     });
-    await fc.assert(property, { numRuns: Number(process.env.GRAPH_PROPERTY_RUNS ?? 15) });
+    await fc.assert(property, { numRuns: 15 });
   },
 );
 

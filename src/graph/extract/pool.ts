@@ -4,7 +4,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { packageRoot } from "../../host/package-root.ts";
 import { type Extracted, type ExtractJob, extractFile } from "./extract-file.ts";
-
 import { tuneEngine } from "./tune-engine.ts";
 
 // A worker takes about as long to start as this much text takes to read.

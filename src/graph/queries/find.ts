@@ -4,7 +4,7 @@ import { skippedMentioning } from "./gaps.ts";
 import { suggestionsFor, symbolsNamed } from "./lookup.ts";
 import { defineQuery } from "./query.ts";
 import { limit, omitted, skippedFile, symbol, symbolName } from "./schemas.ts";
-import { gapsText, omittedText, paragraphs, placeText } from "./text.ts";
+import { gapsText, omittedText, paragraphs, placeText, similarText } from "./text.ts";
 import { GraphView } from "./view.ts";
 
 const mostSkipped = 5;
@@ -37,9 +37,12 @@ export const find = defineQuery({
   isNo: ({ results }) => results.length === 0,
 
   render({ results, suggestions, skippedFiles, omitted }) {
-    const similar = suggestions.length > 0 ? ` Similar names: ${suggestions.join(", ")}.` : "";
     const found = results.map((result) => `${placeText(result)}  ${result.signature}`.trimEnd());
     const gaps = gapsText({ unresolvedCalls: [], skippedFiles });
-    return paragraphs(found.length > 0 ? found : [`Not found.${similar}`], gaps, omittedText(omitted));
+    return paragraphs(
+      found.length > 0 ? found : [`Not found. ${similarText(suggestions)}`.trimEnd()],
+      gaps,
+      omittedText(omitted),
+    );
   },
 });

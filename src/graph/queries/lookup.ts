@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { RefusalError } from "../../host/errors.ts";
 import { skippedMentioning } from "./gaps.ts";
+import { similarText } from "./text.ts";
 import type { GraphView, SymbolRow } from "./view.ts";
 
 const mostSuggestions = 5;
@@ -58,9 +59,7 @@ export function requireSymbols(view: GraphView, text: string): SymbolRow[] {
   const similar = suggestionsFor(view, text);
   const skipped = skippedMentioning(view, [text]).slice(0, mostSuggestions);
   const remedies = [
-    similar.length > 0
-      ? `Similar names: ${similar.join(", ")}.`
-      : "Search with `find`, in which * stands for any text.",
+    similarText(similar) || "Search with `find`, in which * stands for any text.",
     ...skipped.map(({ path, reason }) => `It may be in ${path}, which was not read in full: ${reason}.`),
   ];
   throw new RefusalError(`Not found: ${text}`, remedies.join("\n"));

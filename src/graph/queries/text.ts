@@ -34,6 +34,10 @@ export function gapsText({ unresolvedCalls, skippedFiles }: Gaps): string[] {
   ];
 }
 
+export function similarText(names: string[]): string {
+  return names.length > 0 ? `Similar names: ${names.join(", ")}.` : "";
+}
+
 export function omittedText(omitted: Omitted): string[] {
   const cuts = Object.entries(omitted).map(
     ([list, count]) => `${count} ${list.replace(/[A-Z]/g, " $&").toLowerCase()}`,

@@ -22,8 +22,8 @@ export interface EdgeRow extends Span {
   confidence: number;
 }
 
-export const selectSymbols = "SELECT symbols.*, path FROM symbols JOIN files ON files.id = symbols.file";
-export const callableKinds = "('function', 'method', 'component', 'class')";
+const selectSymbols = "SELECT symbols.*, path FROM symbols JOIN files ON files.id = symbols.file";
+const callableKinds = "('function', 'method', 'component', 'class')";
 
 const longestEvidence = 160;
 const longestLine = 240;

@@ -10,7 +10,7 @@ export interface Visit {
 }
 
 /** The next symbols from a visit, each with the edge that leads there. */
-type Steps = (view: GraphView, visit: Visit) => [number, EdgeRow][];
+export type Steps = (view: GraphView, visit: Visit) => [number, EdgeRow][];
 
 const executing = new Set(["calls", "initialized_by", "route_to_handler", "fetches_route"]);
 const functionKinds = new Set(["function", "method", "component"]);

@@ -27,7 +27,7 @@ import {
 
 export type Namespace = Value & { kind: "namespace" };
 
-export function meaningAt(file: SourceFile, ref: Ref | undefined): Meaning[] {
+function meaningAt(file: SourceFile, ref: Ref | undefined): Meaning[] {
   return ref === undefined ? [] : [{ file, ref, bindings: noBindings }];
 }
 

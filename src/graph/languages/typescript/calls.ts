@@ -66,7 +66,7 @@ function callbackSymbol(callee: Node, first: Node | undefined, callback: Node): 
   return { ...place, name: `${method.toUpperCase()} ${title} handler`, kind: "function" };
 }
 
-export function requiredModule({ out }: Reader, node: Node): Ref | undefined {
+function requiredModule({ out }: Reader, node: Node): Ref | undefined {
   if (node.type !== "CallExpression" || node.callee.type !== "Identifier") return undefined;
 
   const specifier = node.callee.name === "require" ? stringValue(node.arguments[0]) : undefined;

@@ -92,7 +92,7 @@ export function readMember(reader: Reader, node: NodeOf<"MemberExpression">): Re
 }
 
 /** A function expression's own name is visible only inside it. */
-export function readFunctionLiteral(reader: Reader, node: FunctionLiteral, expected?: Ref): Ref {
+function readFunctionLiteral(reader: Reader, node: FunctionLiteral, expected?: Ref): Ref {
   const { out } = reader;
   const { id } = node;
   if (!id) return readFunction(reader, node, { expected });
