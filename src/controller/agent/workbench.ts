@@ -1,6 +1,8 @@
+import type { Graph } from "../../graph/graph.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
 import { type ChangeRules, type Collected, collectChanges } from "../workspace/change-set.ts";
+import { snapshotGraph } from "../workspace/snapshot-graph.ts";
 import type { Snapshot } from "../workspace/snapshots.ts";
 
 /** An agent's place of work: a snapshot, and one sandbox that is leased when a tool first needs it. */
@@ -32,6 +34,10 @@ export class Workbench {
       this.snapshot = collected.snapshot;
       return { value, ...collected };
     });
+  }
+
+  graph(): Graph {
+    return snapshotGraph(this.sandboxes.context.store, this.snapshot);
   }
 
   /** Moves to a snapshot that was made elsewhere: by an install, or before a resume. */

@@ -154,8 +154,11 @@ function streamTo({ attendant }: StageContext): (text: string) => void {
 
 /** The argument that best tells a person what a call is about. */
 function subjectOf({ input }: ToolCall): string {
-  const { path, command, pattern, packages, name } = (input ?? {}) as Record<string, unknown>;
-  const subject = [path, command, pattern, packages, name]
+  const { path, command, pattern, packages, name, symbol, question } = (input ?? {}) as Record<
+    string,
+    unknown
+  >;
+  const subject = [path, command, pattern, packages, name, symbol, question]
     .flat()
     .filter((value) => typeof value === "string");
   return subject.join(" ").split("\n")[0]?.slice(0, 100) ?? "";

@@ -83,6 +83,13 @@ export class SnapshotStore {
     return readBlobs(ids, this.options());
   }
 
+  async sizes(ids: string[]): Promise<number[]> {
+    const input = ids.map((id) => `${id}\n`).join("");
+    return (await git(["cat-file", "--batch-check=%(objectsize)"], this.options({ input })))
+      .split("\n")
+      .map(Number);
+  }
+
   /** The text of those of the paths that the snapshot has. */
   async texts(snapshot: Snapshot, paths: string[]): Promise<Map<string, string>> {
     const entries = await this.entries(snapshot);

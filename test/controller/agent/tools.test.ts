@@ -90,3 +90,12 @@ it("tells an agent whose command kills its sandbox, and goes on in a new one wit
   expect((await call("read", { path: "kept.txt" })).output).toBe("1\tkept");
   expect(workbench.takeNotes()).toEqual([expect.stringContaining("background processes")]);
 });
+
+it("answers from the code graph of the agent's current snapshot", async () => {
+  const { call } = await agentIn({ "store.py": "def save():\n    pass\n" });
+  expect((await call("trust_find", { name: "save" })).output).toContain("store.py:1");
+  expect(await call("trust_show", { symbol: "handle" })).toMatchObject({ isError: true });
+
+  await call("write", { path: "app.py", content: "from store import save\n\ndef handle():\n    save()\n" });
+  expect((await call("trust_impact", { symbol: "save" })).output).toContain("handle");
+});

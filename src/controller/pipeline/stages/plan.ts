@@ -29,7 +29,7 @@ export async function plan(context: StageContext, state: State): Promise<Outcome
     task: sections({
       request: job.request,
       project: files
-        ? "This project exists already. Explore it with your tools before you plan, and follow its conventions."
+        ? "This project exists already. Explore it with your tools before you plan, and follow its conventions. The trust_ tools answer from a graph of its code."
         : "The folder is empty, so this is a new project.",
       files,
       contents: await contents(store, state.base, briefingFiles(languages), settings.pipeline.context_tokens),
