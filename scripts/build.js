@@ -1,9 +1,10 @@
 // Bundles the CLI into dist/ and writes oclif's manifest, so that a command loads only what it uses.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Plugin } from "@oclif/core";
 import { build } from "esbuild";
+import { rawText } from "./raw-text.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { dependencies } = createRequire(import.meta.url)("../package.json");
@@ -31,16 +32,6 @@ const withoutRemoteDocker = {
   setup(bundler) {
     const filter = /(docker-modem.lib.ssh|dockerode.lib.(session|buildkit))\.js$/;
     bundler.onLoad({ filter }, () => ({ contents: "" }));
-  },
-};
-
-// `import text from "./file?raw"`, as vitest also understands it.
-const rawText = {
-  name: "raw-text",
-  setup(bundler) {
-    bundler.onLoad({ filter: /./ }, ({ path, suffix }) =>
-      suffix === "?raw" ? { contents: readFileSync(path), loader: "text" } : undefined,
-    );
   },
 };
 

@@ -89,7 +89,7 @@ async function wholeProcess(name, root) {
   await trustExec(root, ["true"]);
   report(
     `trust exec -- true, ${name}`,
-    await race(15, [() => trustExec(root, ["true"]), dockerRun]),
+    await race(21, [() => trustExec(root, ["true"]), dockerRun], () => sleep(200)),
     "docker run",
   );
 }

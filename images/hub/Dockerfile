@@ -22,6 +22,8 @@ RUN sh /opt/build/debian-install nats-server tini \
  && cp /usr/bin/tini-static /opt/trust/bin/init \
  && install -d -o 10001 -g 10001 /opt/trust/sockets \
  && rm -r /opt/build
+COPY boot.cjs /opt/boot.cjs
+RUN /opt/trust/bin/node --max-semi-space-size=2 --snapshot-blob /opt/trust/runner.blob --build-snapshot /opt/boot.cjs
 COPY hub.cjs /opt/hub.cjs
 COPY runner.cjs /opt/trust/runner.cjs
 USER 10001:10001

@@ -1,4 +1,4 @@
-import { appendFileSync, lstatSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, lstatSync, readlinkSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { chunkBytes, places } from "../protocol/layout.ts";
 import type { Answer, ChangedPath, Requests } from "../protocol/messages.ts";
@@ -42,8 +42,8 @@ export class Workspace {
     await incoming?.output;
 
     for (const path of discard.filter(isInRealFolder)) rmSync(at(path), { recursive: true, force: true });
-    // From a known tree, git looks only at the files that differ.
-    if (from !== tree) await git("read-tree", "-u", ...(from ? ["-m", from] : ["--reset"]), tree);
+    if (!from) await git("read-tree", "-u", "--reset", tree);
+    else if (from !== tree) await moveBetween(from, tree);
     createProjectRepository(tree, tag);
     return {};
   }
@@ -61,6 +61,14 @@ export class Workspace {
     }
     return { paths, total: this.scanned.length };
   }
+}
+
+/** From a known tree, git looks only at the files that differ. */
+async function moveBetween(from: string, to: string): Promise<void> {
+  // Git would read again every file that is as new as its index, though nothing has touched them.
+  const later = new Date(Date.now() + 2_000);
+  utimesSync(`${gitFolder}/index`, later, later);
+  await git("read-tree", "-u", "-m", from, to);
 }
 
 async function list(...kinds: string[]): Promise<string[]> {

@@ -57,7 +57,7 @@ export class DockerContainer {
         `${places.runtime}/bin/node`,
         "--v8-pool-size=1",
         "--max-semi-space-size=2",
-        `${places.runtime}/runner.cjs`,
+        `--snapshot-blob=${places.runtime}/runner.blob`,
       ],
       Env: assignments(env),
       User: `${sandboxUser}:${sandboxUser}`,
