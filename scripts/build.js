@@ -1,9 +1,11 @@
 // Bundles the CLI into dist/ and writes oclif's manifest, so that a command loads only what it uses.
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Plugin } from "@oclif/core";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
+import { writeCodeCache } from "../bin/code-cache.js";
 import { rawText } from "./raw-text.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -18,13 +20,6 @@ const shared = {
   minifyWhitespace: true,
   logLevel: "warning",
 };
-
-// Bundled CommonJS packages expect these three names.
-const commonJsGlobals = [
-  'import { createRequire as __createRequire } from "node:module";',
-  "const require = __createRequire(import.meta.url);",
-  "const __filename = import.meta.filename, __dirname = import.meta.dirname;",
-].join("");
 
 // dockerode loads SSH and gRPC at start-up, for remote engines and BuildKit. trust uses neither.
 const withoutRemoteDocker = {
@@ -41,7 +36,7 @@ const commands = readdirSync(`${root}/src/commands`, { recursive: true })
 
 rmSync(`${root}/dist`, { recursive: true, force: true });
 
-await build({
+const { outputFiles } = await build({
   ...shared,
   entryPoints: [
     { in: "src/cli/main.ts", out: "main" },
@@ -53,13 +48,31 @@ await build({
   format: "esm",
   splitting: true,
   chunkNames: "[name]-[hash]",
-  banner: { js: commonJsGlobals },
+  outExtension: { ".js": ".cjs" },
+  write: false,
   // The entry point that this package gives Node hides its own files from bundlers.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // Everything is bundled but the packages under "dependencies", which hold native or wasm files.
   external: [...Object.keys(dependencies), "typescript", "ts-node"],
   plugins: [withoutRemoteDocker, rawText],
 });
+
+// esbuild splits only ES modules, and Node 20 can cache compiled code only for CommonJS.
+for (const { path, text } of outputFiles) {
+  const { code } = await transform(text, {
+    format: "cjs",
+    platform: "node",
+    minifyWhitespace: true,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__fileUrl", "import.meta.dirname": "__dirname" },
+    banner: '"use strict";const __fileUrl = require("node:url").pathToFileURL(__filename).href;',
+  });
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, code);
+
+  // The few that are larger load rarely, and use little of their code.
+  if (code.length < 600_000) await writeCodeCache(path);
+}
 
 await build({
   ...shared,

@@ -45,7 +45,7 @@ class Extractor {
     private readonly queue: ExtractJob[],
     private readonly save: (result: Extracted) => void,
   ) {
-    this.worker = new Worker(join(packageRoot, "dist/graph-worker.js"), {
+    this.worker = new Worker(join(packageRoot, "dist/graph-worker.cjs"), {
       workerData: queue.at(-1)?.language,
     });
     this.worker.on("message", (results: Extracted[]) => this.receive(results));

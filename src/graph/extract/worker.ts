@@ -8,6 +8,10 @@ parentPort?.on("message", async (batch: ExtractJob[]) => {
   parentPort?.postMessage(results);
 });
 
-// An empty result says that the worker is ready.
-await loadLanguage(workerData as LanguageId);
-parentPort?.postMessage([]);
+async function serve(): Promise<void> {
+  // An empty result says that the worker is ready.
+  await loadLanguage(workerData as LanguageId);
+  parentPort?.postMessage([]);
+}
+
+void serve();

@@ -13,7 +13,7 @@ export interface Reaper {
  * `kill -9`, the shell removes this owner's containers, even one that was created and never started.
  */
 export function startReaper(engineAddress: string, owner: string): Reaper {
-  const reap = [process.execPath, join(packageRoot, "dist/reaper.js"), engineAddress, owner];
+  const reap = [process.execPath, join(packageRoot, "dist/reaper.cjs"), engineAddress, owner];
   const shell = spawn("/bin/sh", ["-c", 'read -r word || exec "$@"', "trust-reaper", ...reap], {
     cwd: "/",
     detached: true,
