@@ -35,7 +35,7 @@ describe("install", () => {
     ".claude/settings.json":
       '{"permissions": {"allow": ["Bash(ls)"]}, "hooks": {"SessionStart": [{"hooks": []}]}}',
     ".codex/config.toml": '# mine\nmodel = "x"\n\n[mcp_servers.db]\ncommand = "db"\n',
-    "AGENTS.md": "# Rules\n\nBe brief.",
+    "AGENTS.md": "# Rules\n\nLeave `<!-- trust:start -->` alone.\n\nBe brief, up to `<!-- trust:end -->`.",
   };
 
   it.each([
@@ -65,8 +65,42 @@ describe("install", () => {
     };
     const project = findProject(folderWith(files));
 
+    for (const edit of [install, uninstall]) {
+      edit(project);
+      for (const [path, text] of Object.entries(files)) expect(read(project.root, path)).toBe(text);
+    }
+  });
+
+  it("keeps settings that were added to its block in Codex's file", () => {
+    const path = ".codex/config.toml";
+    const project = findProject(folderWith());
     install(project);
-    for (const [path, text] of Object.entries(files)) expect(read(project.root, path)).toBe(text);
+    const installed = read(project.root, path);
+    const adding = (lines: string) => {
+      const text = installed.replace("# trust:end", `${lines}\n# trust:end`);
+      writeFiles(project.root, { [path]: text });
+      return text;
+    };
+
+    const withServer = adding('[mcp_servers.db]\ncommand = "db"');
+    install(project);
+    expect(() => uninstall(project)).toThrow("other settings stand between");
+    expect(read(project.root, path)).toBe(withServer);
+
+    const withTimeout = adding("startup_timeout_sec = 60");
+    install(project);
+    uninstall(project);
+    expect(read(project.root, path)).toBe(withTimeout);
+  });
+
+  it.each([
+    [".git/config", "a link leads into .git"],
+    ["missing.md", "a link leads to nothing"],
+  ])("does not write through a link to %s", (target, message) => {
+    const root = repositoryWith({});
+    symlinkSync(target, join(root, "AGENTS.md"));
+
+    expect(() => install(findProject(root))).toThrow(message);
   });
 
   it.each([

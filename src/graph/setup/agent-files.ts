@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml } from "smol-toml";
 import { toolName } from "../queries/query.ts";
 import { queries } from "../queries/table.ts";
 import guidance from "./guidance.md?raw";
-import { withItems, withoutItems, withoutProperty, withProperty } from "./json-text.ts";
+import { withItems, withoutItems, withoutValue, withProperty } from "./json-text.ts";
 import { hashMarkers, withBlock, withoutBlock } from "./marked-block.ts";
 
 /** A file that tells an agent about trust. Both edits throw if the text cannot be understood. */
@@ -33,7 +34,7 @@ export const agentFiles: AgentFile[] = [
     path: ".mcp.json",
     empty: "{}\n",
     add: (text) => withProperty(text, serverPath, server),
-    remove: (text) => withoutProperty(text, serverPath),
+    remove: (text) => withoutValue(text, serverPath, server),
   },
   {
     path: ".claude/settings.json",
@@ -45,7 +46,7 @@ export const agentFiles: AgentFile[] = [
     path: ".codex/config.toml",
     empty: "",
     add: addCodexServer,
-    remove: (text) => withoutBlock(text, hashMarkers),
+    remove: removeCodexServer,
   },
   {
     path: "AGENTS.md",
@@ -55,13 +56,28 @@ export const agentFiles: AgentFile[] = [
   },
 ];
 
-/** A server that the user has named `trust` is left as it is. */
+/** A server that the user has named `trust`, or has edited, is left as it is. */
 function addCodexServer(text: string): string {
-  const { mcp_servers: servers = {} } = parseToml(withoutBlock(text, hashMarkers));
-  if (Object.hasOwn(Object(servers), "trust")) return text;
+  if (codexSettings(text).own !== undefined) return text;
 
-  const edited = withBlock(text, hashMarkers, codexServer);
   // An inline `mcp_servers = { … }` cannot be added to, which parsing again shows.
-  parseToml(edited);
-  return edited;
+  return keepingOthers(text, withBlock(text, hashMarkers, codexServer));
+}
+
+function removeCodexServer(text: string): string {
+  const edited = withoutBlock(text, hashMarkers);
+  const isAsWritten = edited !== text && isDeepStrictEqual(codexSettings(text).own, server);
+  return isAsWritten ? keepingOthers(text, edited) : text;
+}
+
+/** An editor of TOML may put a new table before the file's last comment, which is inside the block. */
+function keepingOthers(text: string, edited: string): string {
+  if (isDeepStrictEqual(codexSettings(text).others, codexSettings(edited).others)) return edited;
+  throw new SyntaxError(`other settings stand between "${hashMarkers.start}" and "${hashMarkers.end}"`);
+}
+
+function codexSettings(text: string): { own: unknown; others: object } {
+  const { mcp_servers: servers, ...settings } = structuredClone(parseToml(text));
+  const { trust: own, ...otherServers } = Object(servers);
+  return { own, others: { settings, otherServers } };
 }

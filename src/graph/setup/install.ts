@@ -79,9 +79,16 @@ function plan(root: string, file: AgentFile, edit: "add" | "remove"): Plan {
 
 /** A cloned project could link one of these names to any file of the user's. */
 function requireInside(root: string, path: string): void {
-  if (!lstatSync(path, { throwIfNoEntry: false })) requireInside(root, dirname(path));
-  else if (!`${realpathSync(path)}${sep}`.startsWith(`${root}${sep}`))
-    throw new Error("a link leads out of the project");
+  if (!lstatSync(path, { throwIfNoEntry: false })) {
+    requireInside(root, dirname(path));
+    return;
+  }
+  if (!existsSync(path)) throw new Error("a link leads to nothing");
+
+  const real = `${realpathSync(path)}${sep}`;
+  if (!real.startsWith(`${root}${sep}`)) throw new Error("a link leads out of the project");
+  if (real.slice(root.length).toLowerCase().split(sep).includes(".git"))
+    throw new Error("a link leads into .git");
 }
 
 function carryOut(root: string, { path, action, text }: Plan): void {

@@ -35,7 +35,13 @@ export function withItems(text: string, path: string[], items: unknown[]): strin
   }, text);
 }
 
-export function withoutProperty(text: string, path: string[]): string {
+/** The text less a property, if that still has this value. */
+export function withoutValue(text: string, path: string[], value: unknown): string {
+  const node = nodeAt(text, path);
+  return node && holds(node, value) ? withoutProperty(text, path) : text;
+}
+
+function withoutProperty(text: string, path: string[]): string {
   const property = nodeAt(text, path)?.parent;
   return property ? withoutEmpty(remove(text, property), path.slice(0, -1)) : text;
 }
@@ -72,7 +78,11 @@ function expect(node: Node, type: "object" | "array", path: string[]): Node {
 }
 
 function itemIn(list: Node | undefined, item: unknown): Node | undefined {
-  return list?.children?.find((child) => isDeepStrictEqual(structuredClone(getNodeValue(child)), item));
+  return list?.children?.find((child) => holds(child, item));
+}
+
+function holds(node: Node, value: unknown): boolean {
+  return isDeepStrictEqual(structuredClone(getNodeValue(node)), value);
 }
 
 /** Adds an entry after the container's last, laid out as that one is. */

@@ -32,10 +32,17 @@ export function withoutBlock(text: string, markers: Markers): string {
 }
 
 function blockIn(text: string, { start, end }: Markers): { start: number; end: number } | undefined {
-  const from = text.indexOf(start);
+  const from = markerAt(text, start, 0);
   if (from === -1) return undefined;
 
-  const to = text.indexOf(end, from);
+  const to = markerAt(text, end, from);
   if (to === -1) throw new SyntaxError(`it has "${start}" with no "${end}" after it`);
   return { start: from, end: to + end.length };
+}
+
+/** A marker counts only on a line of its own, since the user's prose may quote it. */
+function markerAt(text: string, marker: string, from: number): number {
+  const pattern = new RegExp(`(?<=^[ \\t]*)${marker}(?=[ \\t]*$)`, "gm");
+  pattern.lastIndex = from;
+  return pattern.exec(text)?.index ?? -1;
 }
