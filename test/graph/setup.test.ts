@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
@@ -165,5 +165,27 @@ describe("git hooks", () => {
       path: ".husky/post-merge",
     });
     expect(existsSync(join(root, ".husky"))).toBe(false);
+
+    await removeGitHooks(findProject(root));
+    expect(existsSync(join(root, ".git/hooks/post-merge"))).toBe(false);
+  });
+
+  it("are neither added nor removed through a link that leads out of .git", async () => {
+    const shared = "#!/bin/sh\n# trust:start\ntrust sync\n# trust:end\n";
+    const [root, outside] = [repositoryWith({}), folderWith({ "post-commit": shared })];
+    rmSync(join(root, ".git/hooks"), { recursive: true, force: true });
+    symlinkSync(outside, join(root, ".git/hooks"));
+
+    await installGitHooks(findProject(root));
+    await removeGitHooks(findProject(root));
+    expect(readdirSync(outside)).toEqual(["post-commit"]);
+    expect(read(outside, "post-commit")).toBe(shared);
+  });
+
+  it("name a hook whose block has lost its end", async () => {
+    const root = repositoryWith({});
+    writeFiles(root, { ".git/hooks/post-commit": "#!/bin/sh\n# trust:start\n" });
+
+    await expect(removeGitHooks(findProject(root))).rejects.toThrow(/Cannot edit .*post-commit/);
   });
 });

@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
-import { UsageError } from "../../host/errors.ts";
+import { messageOf, UsageError } from "../../host/errors.ts";
 import { git } from "../../host/git.ts";
 import { packageRoot } from "../../host/package-root.ts";
 import type { Project } from "../../host/project.ts";
@@ -28,24 +28,30 @@ export async function installGitHooks(project: Project): Promise<HookChange[]> {
     );
   }
 
-  const { folder, isOwn } = await hooksFolder(project);
+  const { gitFolder, folder } = await hooksFolder(project);
+  const isOwn = isInside(gitFolder, folder);
   return hookNames.map((name) => {
     const file = join(folder, name);
     const change = isOwn
       ? addTo(file)
-      : skip("core.hooksPath names a folder that is shared or that another tool manages");
+      : skip("the hooks folder is outside .git, so it is shared or another tool manages it");
     return { path: shownPath(project, file), ...change };
   });
 }
 
 export async function removeGitHooks(project: Project): Promise<FileChange[]> {
   if (!project.isRepository) return [];
-  const { folder } = await hooksFolder(project);
+  const { gitFolder, folder } = await hooksFolder(project);
 
-  return hookNames.flatMap((name) => {
-    const file = join(folder, name);
-    const before = existsSync(file) ? readFileSync(file, "latin1") : "";
-    const after = withoutBlock(before, hashMarkers);
+  // `core.hooksPath` may have been set since the hooks were added.
+  const folders = [...new Set([folder, join(gitFolder, "hooks")])].filter((one) => isInside(gitFolder, one));
+  const files = folders.flatMap((one) => hookNames.map((name) => join(one, name)));
+
+  return files.flatMap((file) => {
+    if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return [];
+
+    const before = readFileSync(file, "latin1");
+    const after = withoutSync(file, before);
     if (after === before) return [];
 
     if (after === shebang) rmSync(file);
@@ -55,13 +61,28 @@ export async function removeGitHooks(project: Project): Promise<FileChange[]> {
 }
 
 /** trust's git runs with `core.hooksPath` overridden, so the user's value is the one before the last. */
-async function hooksFolder({ root }: Project): Promise<{ folder: string; isOwn: boolean }> {
+async function hooksFolder({ root }: Project): Promise<{ gitFolder: string; folder: string }> {
   const gitFolder = resolve(root, await git(["rev-parse", "--git-common-dir"], { cwd: root }));
   const settings = await git(["config", "--type=path", "--get-all", "core.hooksPath"], { cwd: root });
   const configured = settings.split("\n").at(-2);
 
   const folder = configured ? resolve(root, configured) : join(gitFolder, "hooks");
-  return { folder, isOwn: folder.startsWith(gitFolder + sep) };
+  return { gitFolder, folder };
+}
+
+/** `.git/hooks` is often a link to a folder that is committed or shared. */
+function isInside(gitFolder: string, folder: string): boolean {
+  if (existsSync(folder)) return realpathSync(folder).startsWith(realpathSync(gitFolder) + sep);
+  return folder.startsWith(gitFolder + sep) && !lstatSync(folder, { throwIfNoEntry: false });
+}
+
+function withoutSync(file: string, text: string): string {
+  try {
+    return withoutBlock(text, hashMarkers);
+  } catch (cause) {
+    const remedy = "Correct that file, and run the command again.";
+    throw new UsageError(`Cannot edit ${file}: ${messageOf(cause)}.`, remedy, { cause });
+  }
 }
 
 /** The block goes straight after the first line, since the user's script may end with `exit` or `exec`. */
@@ -76,7 +97,7 @@ function addTo(file: string): Omit<HookChange, "path"> {
   const first = shellScript.exec(before)?.[0];
   if (first === undefined) return skip("it is not a shell script");
 
-  const rest = withoutBlock(before, hashMarkers).slice(first.length);
+  const rest = withoutSync(file, before).slice(first.length);
   const after = first + withBlock("", hashMarkers, Buffer.from(syncCommand()).toString("latin1")) + rest;
   if (after === before) return { action: "unchanged" };
 
