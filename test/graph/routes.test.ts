@@ -91,3 +91,44 @@ def create(): ...
     "POST /api/users create <- add",
   ]);
 });
+
+it("ties a request to no route that its method, base address or path rules out or leaves open", async () => {
+  const found = await routesIn({
+    "api.py": `import httpx, requests
+from flask import Flask
+app = Flask(__name__)
+@app.get("/")
+def home(): ...
+@app.get("/<slug>")
+def page(slug): ...
+@app.get("/api/users")
+def users(): ...
+@app.post("/api/users")
+def create(): ...
+def by_verb(): requests.request("POST", "http://localhost/api/users")
+def elsewhere():
+    with httpx.Client(base_url="https://example.com") as client:
+        client.get("/api/users")
+`,
+    "web.js": `import axios from "axios"; const client = axios.create({ baseURL: "/api" });
+      const based = () => client.get("/users");
+      const absolute = () => client.get("https://example.com");
+      const anyPath = (base, path) => fetch(\`\${base}/\${path}\`);
+      const anyLocal = (path) => fetch(\`http://localhost:3000\${path}\`);
+      const anyMethod = (options) => fetch("/api/users", options);
+      const spread = (options) => fetch("/api/users", { ...options });`,
+  });
+  expect(found).toEqual([
+    "GET / home",
+    "GET /<slug> page",
+    "GET /api/users users <- based",
+    "POST /api/users create <- by_verb",
+  ]);
+});
+
+it("does not take an untyped client's request body for a handler", async () => {
+  const found = await routesIn({
+    "web.js": `function body() { return { count: 1 }; } function save(api) { api.post("/orders", body()); }`,
+  });
+  expect(found).toEqual([]);
+});

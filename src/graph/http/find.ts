@@ -1,5 +1,7 @@
 import type { Evidence, Site } from "../facts.ts";
+import { signaturesOf } from "../resolve/calls.ts";
 import type { Context } from "../resolve/context.ts";
+import { evaluate } from "../resolve/evaluate.ts";
 import type { SymbolName } from "../resolve/resolve-file.ts";
 import { destinationsOf, isSymbolOtherThanModule } from "../resolve/targets.ts";
 import { termAt } from "../resolve/values.ts";
@@ -94,13 +96,19 @@ function routesOf(context: Context, router: Router, name: string, site: Site, ca
 
   const holder = { path: file.path, key: file.facts.symbolKeys[site.from] as string };
   const handler = call.decorator || !written ? holder : handlerOf(context, written, holder);
-  if (!router.framework && !handler) return [];
+  if (!router.framework && (!handler || (written && isData(context, written)))) return [];
 
   const { line, column, start, end } = site;
   const evidence = { line, column, start, end };
   return methodsOf(context, name, call).flatMap((method) =>
     paths.map((path) => ({ router, method, path, handler, evidence })),
   );
+}
+
+/** A client's `post(path, body)` differs from a router's only in its last argument. */
+function isData(context: Context, { file, ref }: Written): boolean {
+  const value = evaluate(context, file, ref);
+  return /^(instance|primitive|tuple)$/.test(value.kind) && signaturesOf(context, value, false).length === 0;
 }
 
 function methodsOf(context: Context, name: string, call: CallTerm): string[] {

@@ -2,6 +2,7 @@ import { hole } from "./origins.ts";
 
 const restSegment = /^(\*.*|<path:.*>|\{.*:path\}|\[\[?\.\.\..*\]|:\w+[*+])$/;
 const parameterSegment = /[:<{[*]/;
+const onlyHoles = /^\/*(\{\}\/*)+$/;
 const ownHost = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|\{\})(:.*)?$/;
 
 export function joinRoute(...parts: string[]): string {
@@ -15,7 +16,11 @@ export function segmentsOf(path: string): string[] {
 /** The segments of a request's path. An address on another named host is no route of the project's. */
 export function requestedSegments(url: string): string[] | undefined {
   const [, host, path = ""] = /^(?:https?:\/\/([^/]*)|(?:\{\})+)?([^?#]*)/.exec(url) ?? [];
-  return host === undefined || ownHost.test(host) ? segmentsOf(path) : undefined;
+  if (host !== undefined && !ownHost.test(host)) return undefined;
+
+  // A path that is made wholly at run time could be any route's.
+  const isOpen = path === "" ? url.endsWith(hole) : onlyHoles.test(path);
+  return isOpen ? undefined : segmentsOf(path);
 }
 
 /** A tree of routes by segment, in which a request finds the most specific ones that fit it. */

@@ -4,7 +4,7 @@ import { evaluate } from "../resolve/evaluate.ts";
 import { termAt } from "../resolve/values.ts";
 import type { CallTerm } from "../terms.ts";
 import { anyMethod } from "./find.ts";
-import { argumentOf, optionOf, originOf, textOf } from "./origins.ts";
+import { argumentOf, hole, optionOf, originOf, textOf, type Written } from "./origins.ts";
 
 export interface RequestFact {
   /** The key of the symbol that sends it. */
@@ -30,33 +30,59 @@ export function requestOf(context: Context, site: Site, call: CallTerm): Request
     clientModules.has(client.module) && !isFactory && (verb.test(client.name) || callable.test(client.name));
   if (!isFetch && !sends) return [];
 
+  // Python's clients take `request(method, url)`.
+  const urlPosition = client.name === "request" && client.module !== "axios" ? 1 : 0;
   const url =
-    textOf(context, argumentOf(file, call, 0)) ?? textOf(context, optionOf(context, file, call, "url"));
+    textOf(context, argumentOf(file, call, urlPosition)) ??
+    textOf(context, optionOf(context, file, call, "url"));
   if (url === undefined) return [];
 
   const { line, column, start, end } = site;
   const from = file.facts.symbolKeys[site.from] as string;
-  const method = verb.test(client.name) ? client.name : methodOption(context, call);
+  const method = verb.test(client.name) ? client.name : methodOption(context, call, urlPosition);
   return [
     {
       from,
       method: method.toUpperCase(),
-      url: baseUrl(context, call) + url,
+      url: joinUrl(baseUrl(context, call), url),
       evidence: { line, column, start, end },
     },
   ];
 }
 
-function methodOption(context: Context, call: CallTerm): string {
-  const option = optionOf(context, context.file, call, "method");
-  return option ? (textOf(context, option) ?? anyMethod) : "GET";
+/** The method is GET only where all of the options are in sight. */
+function methodOption(context: Context, call: CallTerm, urlPosition: number): string {
+  const { file } = context;
+  const leading = urlPosition > 0 ? argumentOf(file, call, 0) : undefined;
+  const option = leading ?? optionOf(context, file, call, "method");
+  if (option) return textOf(context, option) ?? anyMethod;
+
+  const isHidden = call.args.some((ref, position) => {
+    const { term } = originOf(context, { file, ref });
+    return term.kind === "shape" ? term.bases.length > 0 : position > 0;
+  });
+  return isHidden ? anyMethod : "GET";
 }
 
-/** The `baseURL` of the `axios.create(…)` that made the client. */
+/** The base address of the `axios.create(…)` or `httpx.Client(…)` that made the client. */
 function baseUrl(context: Context, call: CallTerm): string {
   const callee = termAt(context.file, call.callee);
-  const ref = callee.kind === "member" ? callee.object : call.callee;
-  const { file, term } = originOf(context, { file: context.file, ref });
+  return baseOf(context, { file: context.file, ref: callee.kind === "member" ? callee.object : call.callee });
+}
 
-  return (term.kind === "call" && textOf(context, optionOf(context, file, term, "baseURL"))) || "";
+function baseOf(context: Context, client: Written): string {
+  const { file, term } = originOf(context, client);
+  if (term.kind !== "call") return "";
+
+  const maker = termAt(file, term.callee);
+  if (maker.kind === "member" && /^__a?enter__$/.test(maker.name))
+    return context.step("", () => baseOf(context, { file, ref: maker.object }));
+
+  const option = optionOf(context, file, term, "baseURL") ?? optionOf(context, file, term, "base_url");
+  return option ? (textOf(context, option) ?? hole) : "";
+}
+
+function joinUrl(base: string, url: string): string {
+  if (base === "" || /^https?:/.test(url)) return url;
+  return `${base.replace(/\/$/, "")}/${url.replace(/^\//, "")}`;
 }
