@@ -70,6 +70,21 @@ it("takes a variable to be what was last assigned to it", async () => {
   expect(calls).toEqual(["f -> a.py:Store"]);
 });
 
+it.each([
+  ["a global", "one = Store()\ndef swap():\n    global one\n    one = Disk()\ndef f():\n    one.save()"],
+  [
+    "a class attribute",
+    "class A:\n    one = Store()\n    def __init__(self):\n        self.one = Disk()\ndef f(a: A):\n    a.one.save()",
+  ],
+])("counts what a function assigns to %s among its values", async (_, code) => {
+  const calls = await edgesIn({ "a.py": `${store}class Disk:\n    def save(self): ...\n${code}\n` });
+
+  expect(calls.filter((call) => call.startsWith("f "))).toEqual([
+    "f -> a.py:Store.save",
+    "f -> a.py:Disk.save",
+  ]);
+});
+
 it("seeks methods in Python's order", async () => {
   const calls = await edgesIn({
     "a.py": `

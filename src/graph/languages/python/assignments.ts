@@ -32,11 +32,15 @@ export function readAssignment(reader: Reader, node: SyntaxNode): Ref {
   const isAlias = !annotation && (right?.type === "identifier" || right?.type === "attribute");
   if (!declaresSymbols(reader)) {
     const value = readValue();
+    if (reader.globals.get(out.scope)?.includes(left.text))
+      out.later(() => reader.widen(out.fileScope.names.get(left.text), [out.local(value)]));
     return reader.bind(left.text, isAlias ? out.alias(value) : out.local(value));
   }
 
   const symbol = variableSymbol(reader, left, node);
-  return reader.bind(left.text, out.declaration(symbol, out.inside(symbol, readValue), isAlias));
+  const declaration = out.declaration(symbol, out.inside(symbol, readValue), isAlias);
+  if (!annotation) reader.untyped.add(declaration);
+  return reader.bind(left.text, declaration);
 }
 
 function isTypeAlias(node: SyntaxNode): boolean {

@@ -93,6 +93,7 @@ function addAttributes(reader: Reader, open: OpenClass, members: Members): void 
 
     if (earlier?.kind === "declaration") {
       if (earlier.value === refs.nothing) earlier.value = declared?.value ?? out.union(values);
+      else reader.widen(members[name], values);
     } else if (members[name] === undefined) {
       const inherited = out.member(out.add({ kind: "super", of: open.self }), name);
       const span = (assignments[0] as Attribute).name;

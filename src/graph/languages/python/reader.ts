@@ -30,6 +30,10 @@ export class Reader {
   yields: Ref[] = [];
   /** `@overload` signatures that wait for their implementation, by name. */
   readonly overloads = new Map<string, Ref[]>();
+  /** Variables of the file or a class that have no annotation, and so hold whatever is assigned to them. */
+  readonly untyped = new Set<Ref | undefined>();
+  /** By a function's scope, the names that it declares `global`. */
+  readonly globals = new Map<Scope, string[]>();
   private branch: { scope: Scope; before: Map<string, Ref | undefined> } | undefined;
 
   constructor(readonly out: FactsBuilder) {}
@@ -40,6 +44,13 @@ export class Reader {
 
     if (before && !before.has(name)) before.set(name, scope.names.get(name));
     return this.out.bind(name, declaration);
+  }
+
+  /** Adds to the values of an untyped variable those that it is given from inside a function. */
+  widen(variable: Ref | undefined, values: Ref[]): void {
+    const term = this.out.terms[variable ?? refs.unknown];
+    if (term?.kind === "declaration" && this.untyped.has(variable))
+      term.value = this.out.union([term.value, ...values]);
   }
 
   /**

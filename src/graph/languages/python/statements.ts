@@ -1,3 +1,4 @@
+import { cached } from "../../cached.ts";
 import type { SyntaxNode } from "../../extract/syntax-tree.ts";
 import { type Ref, refs } from "../../terms.ts";
 import { assign, readAssignment } from "./assignments.ts";
@@ -69,8 +70,10 @@ function readStatement(reader: Reader, node: SyntaxNode): void {
     case "type_alias_statement":
       readTypeAlias(reader, node);
       break;
-    case "future_import_statement":
     case "global_statement":
+      cached(reader.globals, reader.out.scope, () => []).push(...node.children.map(({ text }) => text));
+      break;
+    case "future_import_statement":
     case "nonlocal_statement":
       break;
     default:
