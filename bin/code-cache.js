@@ -1,17 +1,17 @@
-// V8's compiled code for each file of dist/, which halves a command's start on Node 20. Later versions of Node
+// V8's compiled code for each file of dist/, which shortens a command's start on Node 20. Later versions of Node
 // have a cache of their own.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import module, { createRequire } from "node:module";
-import { dirname } from "node:path";
-import { Script } from "node:vm";
+const { existsSync, readFileSync, writeFileSync } = require("node:fs");
+const Module = require("node:module");
+const { dirname } = require("node:path");
+const { Script } = require("node:vm");
 
 function compile(filename, cachedData) {
-  return new Script(module.wrap(readFileSync(filename, "utf8")), { filename, cachedData });
+  return new Script(Module.wrap(readFileSync(filename, "utf8")), { filename, cachedData });
 }
 
-export async function writeCodeCache(filename) {
+function writeCodeCache(filename) {
   // The cache holds the functions that are compiled by now, and must be made under the flags that read it.
-  const { setFlagsFromString } = await import("node:v8");
+  const { setFlagsFromString } = require("node:v8");
   setFlagsFromString("--no-lazy");
   const script = compile(filename);
   setFlagsFromString("--lazy");
@@ -20,14 +20,16 @@ export async function writeCodeCache(filename) {
 }
 
 /** V8 passes over a cache that another version of it wrote. */
-export function useCodeCache(folder) {
-  if (module.enableCompileCache) return void module.enableCompileCache();
+function useCodeCache(folder) {
+  if (Module.enableCompileCache) return void Module.enableCompileCache();
 
-  const plainly = module._extensions[".js"];
-  module._extensions[".cjs"] = (loaded, filename) => {
+  const plainly = Module._extensions[".js"];
+  Module._extensions[".cjs"] = (loaded, filename) => {
     if (!filename.startsWith(folder) || !existsSync(`${filename}.cache`)) return plainly(loaded, filename);
 
     const run = compile(filename, readFileSync(`${filename}.cache`)).runInThisContext();
-    run(loaded.exports, createRequire(filename), loaded, filename, dirname(filename));
+    run(loaded.exports, Module.createRequire(filename), loaded, filename, dirname(filename));
   };
 }
+
+module.exports = { useCodeCache, writeCodeCache };

@@ -71,7 +71,7 @@ for (const { path, text } of outputFiles) {
   writeFileSync(path, code);
 
   // The few that are larger load rarely, and use little of their code.
-  if (code.length < 600_000) await writeCodeCache(path);
+  if (code.length < 600_000) writeCodeCache(path);
 }
 
 await build({
