@@ -110,3 +110,13 @@ it("gives a test the value of its pytest fixture", async () => {
   expect(await edgesIn(files)).toContain("test_it -> conftest.py:Store.save");
   expect(await edgesIn(files, "references")).toContain("test_it -> conftest.py:store");
 });
+
+it("does not take a sibling in a package without __init__.py for the library of its name", async () => {
+  const calls = await edgesIn({
+    "app/__init__.py": "",
+    "app/core/json.py": "def dumps(value): ...",
+    "app/core/views.py":
+      "import json\nfrom app.core.json import dumps\ndef theirs():\n    json.dumps(1)\ndef ours():\n    dumps(1)\n",
+  });
+  expect(calls).toEqual(["ours -> app/core/json.py:dumps"]);
+});

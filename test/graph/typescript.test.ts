@@ -228,3 +228,26 @@ it("reads names that every object has, circular types and very long chains", asy
   });
   expect(calls).toEqual(expect.arrayContaining(["f -> a.ts:A.__proto__", "text -> b.ts:g"]));
 });
+
+it("lets a spread override the properties before it, and no others", async () => {
+  const calls = await edgesIn({
+    "a.ts": `const over = { run() {}, last() {} };
+const merged = { run() {}, kept() {}, ...over, last() {} };
+function use() { merged.run(); merged.kept(); merged.last(); }`,
+  });
+  expect(calls.toSorted()).toEqual([
+    "use -> a.ts:merged.kept",
+    "use -> a.ts:merged.last",
+    "use -> a.ts:over.run",
+  ]);
+});
+
+it("reads paths from a base.json that tsconfig.json extends", async () => {
+  const calls = await edgesIn({
+    "tsconfig.json": '{ "extends": "./base.json" }',
+    "base.json": '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
+    "src/a.ts": "export function a() {}",
+    "b.ts": 'import { a } from "@/a";\nfunction b() { a(); }',
+  });
+  expect(calls).toEqual(["b -> src/a.ts:a"]);
+});

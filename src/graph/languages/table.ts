@@ -17,7 +17,8 @@ const languages = {
       ...named("typescript", "ts", "tsx", "mts", "cts"),
       ...named("javascript", "js", "jsx", "mjs", "cjs"),
     },
-    manifests: /(^|\/)(package\.json|[^/]*[tj]sconfig[^/]*\.json|[^/]*(ts|typescript)-?config\/[^/]+\.json)$/,
+    manifests:
+      /(^|\/)(package\.json|(base|common|shared|paths)\.json|[^/]*[tj]sconfig[^/]*\.json|[^/]*(ts|typescript)-?config\/[^/]+\.json)$/,
     load: async () => (await import("./typescript/language.ts")).typescript,
   },
   python: {

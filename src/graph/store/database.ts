@@ -3,7 +3,7 @@ import Database from "better-sqlite3";
 import { cached } from "../cached.ts";
 
 /** Raise this whenever the schema, the facts or the rules of resolution change. Older indexes are rebuilt. */
-const formatVersion = 2;
+const formatVersion = 3;
 
 const tables = `
   CREATE TABLE files (

@@ -1,4 +1,5 @@
 import { cached } from "../../cached.ts";
+import { isTestPath } from "../../test-paths.ts";
 import type { Layout, ModuleResolver } from "../language.ts";
 import { fileNameOf, folderOf, foldersAbove, joinPath } from "../paths.ts";
 
@@ -17,9 +18,15 @@ export function pythonModules({ sources, manifests }: Layout): ModuleResolver {
     initOf(path) ?? [`${path}.py`, `${path}.pyi`].find((file) => sources.has(file));
   const asFolder = (path: string): string | undefined => (folders.has(path) ? `${path}/` : undefined);
 
+  /** Inside a package, a folder is one even with no `__init__.py`. pytest puts a folder of tests on the path. */
+  function isPackage(folder: string): boolean {
+    if (initOf(folder)) return true;
+    return folderOf(folder) !== "" && !isTestPath(`${folder}/`) && isPackage(folderOf(folder));
+  }
+
   /** The folders above a file that are no packages, then those of the repository's other projects. */
   function rootsFor(from: string): string[] {
-    const above = foldersAbove(from).filter((folder) => folder === "" || !initOf(folder));
+    const above = foldersAbove(from).filter((folder) => folder === "" || !isPackage(folder));
     const own = above.flatMap((folder) => [folder, joinPath(folder, "src")]);
     return [...new Set([...own, ...projects.flatMap((folder) => [joinPath(folder, "src"), folder])])];
   }

@@ -11,12 +11,15 @@ const takesExpectedType = /^(Object|Array|Conditional)Expression$/;
 export function readObject(reader: Reader, node: NodeOf<"ObjectExpression">, expected?: Ref): Ref {
   const { out } = reader;
   const ref = out.reserve();
-  const members = emptyMembers();
+  let members = emptyMembers();
   const bases: Ref[] = [];
   const receiver = { value: expected === undefined ? ref : out.intersection([expected, ref]) };
 
   for (const property of node.properties) {
     if (property.type === "SpreadElement") {
+      // What is spread overrides the properties before it.
+      if (Object.keys(members).length > 0) bases.unshift(out.add({ kind: "shape", members, bases: [] }));
+      members = emptyMembers();
       bases.unshift(readExpression(reader, property.argument));
       continue;
     }
