@@ -3,11 +3,13 @@ export const exitCodes = { no: 1, usage: 2, noAnswer: 3, review: 4, interrupted:
 /** A fault that the user is shown: what happened, and what to do about it. */
 export abstract class TrustError extends Error {
   abstract readonly exitCode: number;
-  readonly remedy: string;
 
-  constructor(message: string, remedy: string, options?: ErrorOptions) {
+  constructor(
+    message: string,
+    readonly remedy: string,
+    options?: ErrorOptions,
+  ) {
     super(message, options);
-    this.remedy = remedy;
   }
 }
 

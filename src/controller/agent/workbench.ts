@@ -9,16 +9,16 @@ import type { Snapshot } from "../workspace/snapshots.ts";
 export class Workbench {
   /** The agent's accepted work so far. */
   snapshot: Snapshot;
-  private readonly sandboxes: Sandboxes;
-  private readonly rules: ChangeRules;
   private sandbox?: Sandbox;
   private hasRunCommands = false;
   private notes: string[] = [];
 
-  constructor(sandboxes: Sandboxes, snapshot: Snapshot, rules: ChangeRules) {
-    this.sandboxes = sandboxes;
+  constructor(
+    private readonly sandboxes: Sandboxes,
+    snapshot: Snapshot,
+    private readonly rules: ChangeRules,
+  ) {
     this.snapshot = snapshot;
-    this.rules = rules;
   }
 
   /** Runs `work` in the sandbox. If that is lost, it runs again in a new one, from the same snapshot. */

@@ -7,13 +7,15 @@ type Path = readonly PropertyKey[];
 /** A YAML file that a user wrote. Its errors give the file, the line and what is allowed. */
 export class YamlFile {
   readonly value: unknown;
-  private readonly name: string;
   private readonly lines = new LineCounter();
   private readonly document: Document;
 
   /** Under the keys in `textKeys`, values stay as typed: `3.10` and `007` are not numbers there. */
-  constructor(name: string, text: string, textKeys: string[] = []) {
-    this.name = name;
+  constructor(
+    private readonly name: string,
+    text: string,
+    textKeys: string[] = [],
+  ) {
     // Text that was copied from a web page has no-break spaces where YAML wants plain ones.
     const plain = text.replace(/(?<=^|[:-])[ \u00a0]+/gm, (spaces) => " ".repeat(spaces.length));
     this.document = parseDocument(plain, { lineCounter: this.lines, prettyErrors: false, merge: true });

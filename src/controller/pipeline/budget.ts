@@ -15,10 +15,11 @@ export interface Allowance {
 
 export class Budget {
   readonly usage: Usage;
-  private readonly allowance: Allowance;
 
-  constructor(allowance: Allowance, used: Usage) {
-    this.allowance = allowance;
+  constructor(
+    private readonly allowance: Allowance,
+    used: Usage,
+  ) {
     this.usage = used;
   }
 

@@ -3,13 +3,13 @@ import { messageOf } from "../../host/errors.ts";
 /** What an API answered instead of a reply, at the start of a stream or in the middle of one. */
 export class ApiFault extends Error {
   override readonly name = "ApiFault";
-  readonly status: number;
-  readonly retryAfterMs: number | undefined;
 
-  constructor(status: number, message: string, retryAfterMs?: number) {
+  constructor(
+    readonly status: number,
+    message: string,
+    retryAfterMs?: number,
+  ) {
     super(message);
-    this.status = status;
-    this.retryAfterMs = retryAfterMs;
   }
 }
 

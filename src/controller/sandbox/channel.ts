@@ -34,17 +34,16 @@ const maxUnconsumedBytes = (outputWindow + 128) * 64 * 1024;
 export class Channel {
   /** Resolves when the runner is listening. */
   readonly ready: Promise<unknown>;
-  private readonly connection: NatsConnection;
-  private readonly sandbox: string;
   private readonly subscription: Subscription;
   private readonly heartbeat: NodeJS.Timeout;
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;
   private fault?: Error;
 
-  constructor(connection: NatsConnection, sandbox: string) {
-    this.connection = connection;
-    this.sandbox = sandbox;
+  constructor(
+    private readonly connection: NatsConnection,
+    private readonly sandbox: string,
+  ) {
     this.subscription = connection.subscribe(subjects.fromRunner(sandbox), {
       callback: (_error, message) => this.receive(message.data),
     });

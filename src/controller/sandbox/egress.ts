@@ -10,15 +10,15 @@ export class Egress {
   readonly contacted = new Set<string>();
   readonly refused = new Set<string>();
   private readonly token = randomBytes(24).toString("hex");
-  private readonly sandbox: Sandbox;
-  private readonly allowed: string[];
   private readonly upstream?: string;
   private readonly subscription: Subscription;
 
   /** `allowed` holds HOST, HOST:PORT, *.DOMAIN, or * for any host. */
-  constructor(sandbox: Sandbox, allowed: string[], upstream: string | undefined) {
-    this.sandbox = sandbox;
-    this.allowed = allowed;
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly allowed: string[],
+    upstream: string | undefined,
+  ) {
     this.upstream = upstream;
     this.subscription = sandbox.connection.subscribe(subjects.egress(sandbox.id), {
       callback: (_error, message) => void message.respond(JSON.stringify(this.decide(message))),

@@ -28,16 +28,14 @@ const failureFile = `${places.state}/install-failure`;
 
 /** Images with a project's dependencies in them, cached by what went into them. */
 export class Environments {
-  private readonly launcher: Launcher;
-  private readonly context: SandboxContext;
-  private readonly pool: Pool;
   private readonly fetcher: Fetcher;
   private readonly reported = new Set<string>();
 
-  constructor(launcher: Launcher, context: SandboxContext, pool: Pool) {
-    this.launcher = launcher;
-    this.context = context;
-    this.pool = pool;
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly context: SandboxContext,
+    private readonly pool: Pool,
+  ) {
     this.fetcher = new Fetcher(context, pool);
   }
 

@@ -29,12 +29,13 @@ export type Loss = keyof typeof losses;
 /** A sandbox ended before its work did. A new one may fare better, unless it ran out of memory. */
 export class SandboxLostError extends InfrastructureError {
   override readonly name = "SandboxLostError";
-  readonly loss: Loss;
 
-  constructor(loss: Loss, detail?: string) {
+  constructor(
+    readonly loss: Loss,
+    detail?: string,
+  ) {
     const [fact, remedy] = losses[loss];
     super(detail ? `${fact}: ${detail}` : `${fact}.`, remedy);
-    this.loss = loss;
   }
 
   /** Whether only this sandbox was lost, as can happen through what runs in it. */
@@ -46,11 +47,12 @@ export class SandboxLostError extends InfrastructureError {
 /** The runner could not do what it was asked, such as reading a file that is not there. */
 export class RunnerError extends InfrastructureError {
   override readonly name = "RunnerError";
-  readonly code: string;
 
-  constructor(code: string, message: string) {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
     super(message, "Try again. `trust doctor` checks the sandbox.");
-    this.code = code;
   }
 }
 

@@ -30,13 +30,10 @@ const fetchSeconds = 30 * 60;
 
 /** Runs package managers: the only work in a sandbox that has a network. */
 export class Fetcher {
-  private readonly context: SandboxContext;
-  private readonly pool: Pool;
-
-  constructor(context: SandboxContext, pool: Pool) {
-    this.context = context;
-    this.pool = pool;
-  }
+  constructor(
+    private readonly context: SandboxContext,
+    private readonly pool: Pool,
+  ) {}
 
   /** Runs a fetch, takes the network away, and hands the sandbox to `collect` before it is removed. */
   async run<T>(fetch: Fetch, collect: (sandbox: Sandbox) => Promise<T>): Promise<T> {

@@ -28,15 +28,11 @@ export function bare(environment: string): Origin {
  * Nothing has run on them. Uncommitted files stay out, since one may yet turn out to be a secret.
  */
 export class Origins {
-  private readonly launcher: Launcher;
-  private readonly context: SandboxContext;
-  private readonly pool: Pool;
-
-  constructor(launcher: Launcher, context: SandboxContext, pool: Pool) {
-    this.launcher = launcher;
-    this.context = context;
-    this.pool = pool;
-  }
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly context: SandboxContext,
+    private readonly pool: Pool,
+  ) {}
 
   /** The origin of the project's last sandbox. */
   get last(): Origin | undefined {

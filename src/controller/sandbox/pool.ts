@@ -17,17 +17,15 @@ const maxWaitMs = 30 * 60_000;
 
 /** Owns every sandbox of a controller, and keeps one waiting in which nothing has run. */
 export class Pool {
-  private readonly launcher: Launcher;
-  private readonly context: SandboxContext;
   private readonly running = new Set<Sandbox>();
   private readonly busy = new Set<Promise<unknown>>();
   private waiting?: Waiting;
   private closedBy?: Error;
 
-  constructor(launcher: Launcher, context: SandboxContext) {
-    this.launcher = launcher;
-    this.context = context;
-  }
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly context: SandboxContext,
+  ) {}
 
   /** A new sandbox with no services, for a fetch. */
   start(image: string): Promise<Sandbox> {

@@ -48,31 +48,20 @@ const credentialSeconds = 2 * 3600;
 
 /** A running container, used through its runner. It is the same under every launcher. */
 export class Sandbox {
-  readonly id: string;
-  readonly connection: NatsConnection;
-  readonly limits: Limits;
   /** The snapshot that the workspace was last made equal to. */
   snapshot: Snapshot = emptySnapshot;
   /** The output of the project's build or set-up, if that failed. */
   buildFailure?: string;
   /** Until something is run or written, the workspace is known to equal `snapshot`. */
   private isUntouched = true;
-  private readonly channel: Channel;
-  private readonly container: Container;
 
   private constructor(
-    id: string,
-    connection: NatsConnection,
-    channel: Channel,
-    container: Container,
-    limits: Limits,
-  ) {
-    this.id = id;
-    this.connection = connection;
-    this.channel = channel;
-    this.container = container;
-    this.limits = limits;
-  }
+    readonly id: string,
+    readonly connection: NatsConnection,
+    private readonly channel: Channel,
+    private readonly container: Container,
+    readonly limits: Limits,
+  ) {}
 
   static async start(launcher: Launcher, image: string, limits: Limits): Promise<Sandbox> {
     const id = randomBytes(12).toString("hex");

@@ -23,17 +23,17 @@ const maxAttempts = 4;
 
 /** Gives out clean sandboxes, each with a snapshot, its dependencies and its services. */
 export class Sandboxes {
-  readonly context: SandboxContext;
   language?: LanguageProfile;
-  private readonly launcher: Launcher;
   private readonly keepOneReady: boolean;
   private readonly pool: Pool;
   private readonly environments: Environments;
   private readonly origins: Origins;
 
-  constructor(launcher: Launcher, context: SandboxContext, options: SandboxOptions) {
-    this.launcher = launcher;
-    this.context = context;
+  constructor(
+    private readonly launcher: Launcher,
+    readonly context: SandboxContext,
+    options: SandboxOptions,
+  ) {
     this.language = options.language;
     this.keepOneReady = options.keepOneReady;
     this.pool = new Pool(launcher, context);

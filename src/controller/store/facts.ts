@@ -21,11 +21,7 @@ interface FactValues {
 
 /** Small things that trust remembers between commands. */
 export class Facts {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
+  constructor(private readonly database: Database) {}
 
   get<Kind extends keyof FactValues>(kind: Kind, key: string): FactValues[Kind] | undefined {
     const query = this.database.prepare<[string, string], string>(

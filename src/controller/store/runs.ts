@@ -23,11 +23,12 @@ type Row = Record<"id" | "job" | "position" | "started_at", string> &
 
 /** The runs of one project. */
 export class Runs {
-  private readonly database: Database;
   private readonly project: string;
 
-  constructor(database: Database, projectRoot: string) {
-    this.database = database;
+  constructor(
+    private readonly database: Database,
+    projectRoot: string,
+  ) {
     this.project = projectRoot;
   }
 

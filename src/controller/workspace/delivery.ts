@@ -80,18 +80,14 @@ export async function checkOut(
 }
 
 class Committer {
-  private readonly store: SnapshotStore;
-  private readonly delivery: Delivery;
-  private readonly options: GitOptions;
-  private readonly scratch: string;
   private committed: Entries = new Map();
 
-  constructor(store: SnapshotStore, delivery: Delivery, options: GitOptions, scratch: string) {
-    this.store = store;
-    this.delivery = delivery;
-    this.options = options;
-    this.scratch = scratch;
-  }
+  constructor(
+    private readonly store: SnapshotStore,
+    private readonly delivery: Delivery,
+    private readonly options: GitOptions,
+    private readonly scratch: string,
+  ) {}
 
   async commitAll(): Promise<string> {
     const { head, base, milestones } = this.delivery;

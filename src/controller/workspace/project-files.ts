@@ -86,14 +86,15 @@ export async function listFiles(args: string[], options: GitOptions): Promise<st
 class Tally {
   readonly files = new Set<string>();
   private readonly root: string;
-  private readonly limits: FileSelection["limits"];
   private readonly ownFolder: string;
   private readonly realFolders = new Map([[".", true]]);
   private bytes = 0;
 
-  constructor(root: string, limits: FileSelection["limits"]) {
+  constructor(
+    root: string,
+    private readonly limits: FileSelection["limits"],
+  ) {
     this.root = Buffer.from(root).toString("latin1");
-    this.limits = limits;
     this.ownFolder = Buffer.from(`${relative(root, realpathSync(trustHome()))}/`).toString("latin1");
   }
 

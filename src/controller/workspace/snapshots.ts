@@ -47,12 +47,10 @@ unpackLimit = 1
 
 /** A project's private git object store. Files are kept byte for byte, whatever the project's attributes say. */
 export class SnapshotStore {
-  readonly project: Project;
   readonly folder: string;
   private listed?: { snapshot: Snapshot; entries: Promise<Entries> };
 
-  private constructor(project: Project) {
-    this.project = project;
+  private constructor(readonly project: Project) {
     this.folder = join(projectFolder(project), "snapshots");
   }
 

@@ -29,19 +29,15 @@ export class DockerContainer {
   readonly status = new Promise<number | undefined>((resolve) => {
     this.end = resolve;
   });
-  private readonly placement: Placement;
-  private readonly container: Docker.Container;
-  private readonly image: string;
-  private readonly variables: string[];
   private readonly services: string[] = [];
   private readonly created = Math.floor(Date.now() / 1000);
 
-  private constructor(placement: Placement, container: Docker.Container, image: string, variables: string[]) {
-    this.placement = placement;
-    this.container = container;
-    this.image = image;
-    this.variables = variables;
-  }
+  private constructor(
+    private readonly placement: Placement,
+    private readonly container: Docker.Container,
+    private readonly image: string,
+    private readonly variables: string[],
+  ) {}
 
   static async create(
     placement: Placement,

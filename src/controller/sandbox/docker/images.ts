@@ -25,13 +25,10 @@ type ImageContext = Pick<SandboxContext, "settings" | "attendant" | "facts">;
 
 /** Finds, pulls and builds images. */
 export class Images {
-  private readonly engine: Engine;
-  private readonly context: ImageContext;
-
-  constructor(engine: Engine, context: ImageContext) {
-    this.engine = engine;
-    this.context = context;
-  }
+  constructor(
+    private readonly engine: Engine,
+    private readonly context: ImageContext,
+  ) {}
 
   async idOf(name: string): Promise<string | undefined> {
     return (await unlessMissing(this.engine.docker.getImage(name).inspect()))?.Id;

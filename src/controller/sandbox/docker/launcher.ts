@@ -27,9 +27,7 @@ const engineRestartMs = 60_000;
 
 /** Runs sandboxes as containers on a local Docker or Podman engine. */
 export class DockerLauncher implements Launcher {
-  readonly engine: Engine;
   readonly images: Images;
-  private readonly context: LauncherContext;
   private readonly owner = randomUUID();
   private readonly recipes = new Map<string, Promise<Recipe>>();
   private readonly containers = new Set<DockerContainer>();
@@ -38,9 +36,10 @@ export class DockerLauncher implements Launcher {
   private engineWasLost = false;
   private hubWasLost = false;
 
-  private constructor(engine: Engine, context: LauncherContext) {
-    this.engine = engine;
-    this.context = context;
+  private constructor(
+    readonly engine: Engine,
+    private readonly context: LauncherContext,
+  ) {
     this.images = new Images(engine, context);
   }
 
