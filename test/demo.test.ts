@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { packageRoot } from "../src/host/package-root.ts";
@@ -8,12 +7,8 @@ import { folderWith, runGit } from "./support/folders.ts";
 
 it("the demo replays the example with no key, through a repair, to a branch whose tests pass", async () => {
   const cwd = join(folderWith(), "demo");
-  const env = { ...process.env, ...noKeys };
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["scripts/demo.js", cwd], {
-    cwd: packageRoot,
-    env,
-    encoding: "utf8",
-  });
+  const entry = join(packageRoot, "scripts/demo.js");
+  const { status, stdout, stderr } = await trust([cwd], { cwd: packageRoot, env: noKeys, entry });
 
   expect(status, stderr).toBe(0);
   expect(stderr).toMatch(/Not green.*Repairing.*Green/s);

@@ -8,7 +8,7 @@ export interface CliOptions {
   cwd: string;
   env?: Record<string, string | undefined>;
   input?: string;
-  /** Another copy of trust. */
+  /** Another copy of trust, or a script that starts it. */
   entry?: string;
 }
 

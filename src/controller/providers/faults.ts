@@ -7,7 +7,7 @@ export class ApiFault extends Error {
   constructor(
     readonly status: number,
     message: string,
-    retryAfterMs?: number,
+    readonly retryAfterMs?: number,
   ) {
     super(message);
   }
